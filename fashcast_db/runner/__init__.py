@@ -1,0 +1,22 @@
+"""Finds, renders, orders, runs and audits models. It knows nothing of forecasting."""
+
+from fashcast_db.runner.graph import Graph, find_models
+from fashcast_db.runner.macros import Macros
+from fashcast_db.runner.model import Header, Model, Note, Outcome, Scope, digest
+from fashcast_db.runner.run import Progress, Record, Runner, relation_of
+
+__all__ = [
+    "Graph",
+    "Header",
+    "Macros",
+    "Model",
+    "Note",
+    "Outcome",
+    "Progress",
+    "Record",
+    "Runner",
+    "Scope",
+    "digest",
+    "find_models",
+    "relation_of",
+]

@@ -1,0 +1,64 @@
+"""The `ctx` that a Python model is given."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import ibis
+import pandas as pd
+import pyarrow as pa
+
+from fashcast_db.errors import FashcastError
+from fashcast_db.runner.model import Scope
+
+BATCH_ROWS = 100_000
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """A table to be made by applying a pure function to each batch of another."""
+
+    function: Callable[[pa.RecordBatch], pa.RecordBatch]
+    table: ibis.Table
+
+
+class Context:
+    def __init__(self, scope: Scope, variables: Mapping[str, Any]) -> None:
+        self._scope = scope
+        self._variables = variables
+        # Its own cursor, so that batches stream out while results are written.
+        self._backend = ibis.duckdb.from_connection(scope.connection.cursor())
+
+    def ref(self, name: str) -> ibis.Table:
+        """Another model's rows."""
+        schema, _, table = self._scope.relation(name).replace('"', "").partition(".")
+        return self._backend.table(table, database=schema)
+
+    def var(self, name: str) -> Any:
+        """A setting, under the name that it has in SQL models."""
+        if name not in self._variables:
+            raise FashcastError(f"there is no setting {name}. Write its name out in full, as in ctx.var('horizon').")
+        return self._variables[name]
+
+    def map_batches(self, function: Callable[[pa.RecordBatch], pa.RecordBatch], table: ibis.Table) -> Mapped:
+        """Return this from a model to transform a table of any size in bounded memory."""
+        return Mapped(function, table)
+
+    def store(self, result: object) -> None:
+        connection, target = self._scope.connection, self._scope.target
+        match result:
+            case Mapped(function, table):
+                batches = self._backend.con.execute(ibis.to_sql(table)).to_arrow_reader(BATCH_ROWS)
+                connection.from_arrow(function(pa.RecordBatch.from_pylist([], batches.schema))).create(target)
+                for batch in batches:
+                    connection.from_arrow(function(batch)).insert_into(target)
+            case ibis.Table():
+                connection.from_arrow(self._backend.to_pyarrow(result)).create(target)
+            case pd.DataFrame():
+                connection.from_arrow(pa.Table.from_pandas(result, preserve_index=False)).create(target)
+            case pa.Table() | pa.RecordBatch():
+                connection.from_arrow(result).create(target)
+            case _:
+                raise FashcastError(
+                    f"model(ctx) returned {type(result).__name__}. Return an Ibis, Arrow or pandas table."
+                )

@@ -1,0 +1,93 @@
+"""Which models there are, and which needs which."""
+
+import re
+from collections.abc import Collection, Iterable
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+from fashcast_db.errors import FashcastError, suggest
+from fashcast_db.runner.macros import Macros
+from fashcast_db.runner.model import Model, digest
+from fashcast_db.runner.python_model import PythonModel
+from fashcast_db.runner.sql_model import SqlModel
+
+
+def find_models(roots: Iterable[Path], macros: Macros) -> list[Model]:
+    """The models under some folders, where a later one replaces an earlier one of the same name."""
+    paths: dict[str, Path] = {}
+    for root in roots:
+        paths |= model_paths(root)
+    return [
+        (SqlModel if path.suffix.lower() == ".sql" else PythonModel).load(name, path, macros)
+        for name, path in paths.items()
+    ]
+
+
+def model_paths(root: Path) -> dict[str, Path]:
+    paths: dict[str, Path] = {}
+    for path in sorted(root.rglob("*")):
+        parts = path.relative_to(root).with_suffix("").parts
+        if path.suffix.lower() not in (".sql", ".py") or any(part.startswith((".", "_")) for part in parts):
+            continue
+        name = ".".join(parts).lower()
+        if len(parts) != 2 or not re.fullmatch(r"[a-z]\w*\.\w+", name):
+            raise FashcastError(
+                f"{path}: a model is named by its folder and file. Put it one folder below {root.name}/ "
+                "and use only letters, digits and _ in both names, as in features/my_idea.sql."
+            )
+        if name in paths:
+            raise FashcastError(f"{paths[name]} and {path} are both the model {name}. Rename or remove one.")
+        paths[name] = path
+    return paths
+
+
+class Graph:
+    """Models in running order, each with a key that changes when its rows might."""
+
+    def __init__(self, models: Iterable[Model], salt: str = "") -> None:
+        self.models = {model.name: model for model in models}
+        self.inputs = {name: self._resolve(model) for name, model in self.models.items()}
+        try:
+            self.order = list(TopologicalSorter(self.inputs).static_order())
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            places = "".join(f"\n  {self.models[name].place()}" for name in cycle[:-1])
+            raise FashcastError(
+                f"Models refer to each other in a cycle: {' -> '.join(cycle)}. Remove one ref in:{places}"
+            ) from None
+        self.keys: dict[str, str] = {}
+        for name in self.order:
+            inputs = [self.keys[other] for other in self.inputs[name]]
+            self.keys[name] = digest(salt, name, self.models[name].fingerprint, inputs)
+
+    def __getitem__(self, name: str) -> Model:
+        if name not in self.models:
+            raise FashcastError(f"There is no model {name}. {suggest(name, self.models)}")
+        return self.models[name]
+
+    def upstream(self, names: Iterable[str], stop_at: Collection[str] = ()) -> set[str]:
+        """These models and all that they need, without looking behind those in `stop_at`."""
+        found = {self[name].name for name in names}
+        for name in reversed(self.order):
+            if name in found and name not in stop_at:
+                found.update(self.inputs[name])
+        return found
+
+    def downstream(self, names: Iterable[str], stop_at: Collection[str] = ()) -> set[str]:
+        """These models and all that need them, short of those in `stop_at`."""
+        found = set(names)
+        for name in self.order:
+            if name not in stop_at and found.intersection(self.inputs[name]):
+                found.add(name)
+        return found
+
+    def _resolve(self, model: Model) -> list[str]:
+        inputs: set[str] = set()
+        for ref, line in model.refs.items():
+            if ref.endswith(".*"):
+                inputs.update(name for name in self.models if name.startswith(ref[:-1]) and name != model.name)
+            elif ref in self.models:
+                inputs.add(ref)
+            else:
+                raise FashcastError(f"{model.place(line)}: there is no model {ref}. {suggest(ref, self.models)}")
+        return sorted(inputs)

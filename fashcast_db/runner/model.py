@@ -1,0 +1,134 @@
+"""What every node of the graph has in common."""
+
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from duckdb import DuckDBPyConnection
+
+from fashcast_db.errors import FashcastError
+
+_DIRECTIVE = re.compile(r"(grain|audit|requires|materialized|tags|column +\w+) *: *(.*)", re.IGNORECASE)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise FashcastError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
+
+
+@dataclass(frozen=True)
+class Header:
+    """The comment lines that open a model's file."""
+
+    description: str = ""
+    grain: tuple[str, ...] = ()
+    audits: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()  # inputs without whose rows the model is left empty
+    tags: tuple[str, ...] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
+    is_view: bool = False
+
+    @classmethod
+    def parse(cls, text: str, comment: str) -> Self:
+        prose, found = [], []
+        for line in filter(None, map(str.strip, text.splitlines())):
+            if not line.startswith(comment):
+                break
+            line = line.removeprefix(comment).strip()
+            if directive := _DIRECTIVE.fullmatch(line):
+                found.append((directive[1].lower(), directive[2]))
+            else:
+                prose.append(line)
+
+        def listed(wanted: str) -> tuple[str, ...]:
+            return tuple(
+                word for name, value in found if name == wanted for word in re.findall(r"[\w.]+", value.lower())
+            )
+
+        return cls(
+            description=" ".join(prose).strip(),
+            grain=listed("grain"),
+            audits=tuple(value for name, value in found if name == "audit"),
+            requires=listed("requires"),
+            tags=listed("tags"),
+            columns={name.split()[1]: value for name, value in found if name.startswith("column")},
+            is_view=listed("materialized") == ("view",),
+        )
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that a model set aside or assumed, which its user should know."""
+
+    source: str
+    kind: str
+    rows: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What running a model leaves beside its table."""
+
+    sql: str = ""
+    audits: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Scope:
+    """All that a running model may touch."""
+
+    connection: DuckDBPyConnection
+    target: str  # the relation to create, as schema.table
+    relations: Mapping[str, str]  # where the rows of each input are
+    inputs: Mapping[str, "Model"]
+
+    def relation(self, name: str) -> str:
+        if name not in self.relations:
+            raise FashcastError(f"{name} is not a declared input. Write its name out in full: ref('{name}').")
+        return self.relations[name]
+
+    def query(self, sql: str) -> list[dict[str, Any]]:
+        result = self.connection.execute(sql)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def columns(self, relation: str) -> dict[str, str]:
+        """Each column's SQL type, by name."""
+        return {row["column_name"]: row["column_type"] for row in self.query(f"describe {relation}")}
+
+    def has_rows(self, relation: str, where: str = "true") -> bool:
+        return bool(self.query(f"select 1 from {relation} where {where} limit 1"))
+
+
+@dataclass(kw_only=True)
+class Model(ABC):
+    """A named table and the way to make it."""
+
+    name: str
+    fingerprint: str  # changes whenever the same inputs could give other rows
+    header: Header = field(default_factory=Header)
+    path: Path | None = None
+    refs: Mapping[str, int] = field(default_factory=dict)  # input, or `folder.*`, and the line that names it
+
+    @property
+    def folder(self) -> str:
+        return self.name.partition(".")[0]
+
+    def place(self, line: int | None = None) -> str:
+        return f"{self.path or self.name}" + (f", line {line}" if line else "")
+
+    @abstractmethod
+    def materialize(self, scope: Scope) -> Outcome:
+        """Creates `scope.target`."""

@@ -1,0 +1,55 @@
+"""A model written as `def model(ctx)`."""
+
+import ast
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from fashcast_db.errors import FashcastError
+from fashcast_db.runner.macros import Macros
+from fashcast_db.runner.model import Header, Model, Outcome, Scope, digest, read_text
+
+
+@dataclass(kw_only=True)
+class PythonModel(Model):
+    tree: ast.Module
+    variables: dict[str, Any]
+
+    @classmethod
+    def load(cls, name: str, path: Path, macros: Macros) -> Self:
+        text = read_text(path)
+        try:
+            tree = ast.parse(text)
+        except SyntaxError as error:
+            raise FashcastError(f"{path}, line {error.lineno}: {error.msg}") from None
+        refs, variables = {}, {}
+        for node in ast.walk(tree):
+            match node:
+                case ast.Call(func=ast.Attribute(attr="ref"), args=[ast.Constant(value=str(ref))]):
+                    refs[ref] = node.lineno
+                case ast.Call(func=ast.Attribute(attr="var"), args=[ast.Constant(value=str(variable))]):
+                    variables |= {variable: macros.variables[variable]} if variable in macros.variables else {}
+        header, fingerprint = Header.parse(text, "#"), digest(text, variables)
+        return cls(
+            name=name, path=path, header=header, refs=refs, fingerprint=fingerprint, tree=tree, variables=variables
+        )
+
+    def materialize(self, scope: Scope) -> Outcome:
+        # Ibis takes a second to import, which a build with nothing to do must not pay.
+        from fashcast_db.runner.context import Context
+
+        namespace: dict[str, Any] = {"__name__": self.name, "__file__": str(self.path)}
+        try:
+            exec(compile(self.tree, str(self.path), "exec"), namespace)
+            if "model" not in namespace:
+                raise FashcastError("a Python model needs `def model(ctx)`, which returns a table.")
+            context = Context(scope, self.variables)
+            context.store(namespace["model"](context))
+        except Exception as error:  # the analyst's code can raise anything
+            lines = [
+                frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(self.path)
+            ]
+            kind = "" if isinstance(error, FashcastError) else f"{type(error).__name__}: "
+            raise FashcastError(f"{self.place(lines[-1] if lines else None)}: {kind}{error}") from error
+        return Outcome(audits=self.header.audits)

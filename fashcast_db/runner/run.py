@@ -1,0 +1,156 @@
+"""Runs the graph in DuckDB, skipping each table that is already up to date."""
+
+import json
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from fashcast_db.quoting import literal
+from fashcast_db.runner.audits import audit
+from fashcast_db.runner.graph import Graph
+from fashcast_db.runner.model import Note, Scope
+
+# DuckDB gives a small table one thread, so independent models run side by side.
+MODELS_AT_ONCE = 3
+
+Progress = Callable[[str, int, int], None]  # the model that starts, how many have started, how many will
+
+
+@dataclass(frozen=True)
+class Record:
+    """How a table came to be. It is stored as that table's comment, so that the two cannot part."""
+
+    name: str
+    key: str
+    rows: int | None  # None for a view
+    seconds: float
+    sql: str
+    notes: tuple[Note, ...]
+    cached: bool = False
+
+
+class Runner:
+    def __init__(self, connection: DuckDBPyConnection, graph: Graph, progress: Progress = lambda *_: None) -> None:
+        self.connection = connection
+        self.graph = graph
+        self._progress = progress
+
+    def run(self, targets: Iterable[str] | None = None) -> dict[str, Record]:
+        """Brings these models (by default all) and what they need up to date."""
+        needed = self.graph.upstream(self.graph.order if targets is None else targets)
+        stored = self.records()
+        stale = needed - stored.keys()
+        self._drop(name for name in self._relations() if name in stale or name not in self.graph.models)
+        records = stored | self._run_all({name: relation_of(name) for name in stale}, {}, self._progress)
+        return {name: records[name] for name in self.graph.order if name in needed}
+
+    @contextmanager
+    def scratch(
+        self, targets: Iterable[str], replace: Mapping[str, str], hold: Collection[str] = ()
+    ) -> Iterator[dict[str, str]]:
+        """Runs `targets` in a scratch schema, as if the models in `replace` held the rows of those queries.
+
+        Models in `hold` keep their real rows. Yields where the rows of each target are.
+        """
+        targets = list(targets)
+        needed = self.graph.upstream(targets, stop_at={*replace, *hold})
+        changed = self.graph.downstream(replace, stop_at=hold) & needed
+        self.run(needed - changed)
+        moved = {name: f'scratch."{name}"' for name in changed}
+        self.connection.execute("drop schema if exists scratch cascade; create schema scratch")
+        try:
+            for name in changed.intersection(replace):
+                self.connection.execute(f"create table {moved[name]} as {replace[name]}")
+            self._run_all({name: moved[name] for name in changed.difference(replace)}, moved, lambda *_: None)
+            yield {name: moved.get(name, relation_of(name)) for name in targets}
+        finally:
+            self.connection.execute("drop schema scratch cascade")
+
+    def records(self) -> dict[str, Record]:
+        """The record of each model whose table is up to date."""
+        records = {}
+        for name, (_, comment) in self._relations().items():
+            fields = json.loads(comment or "{}")
+            if name in self.graph.keys and fields.get("key") == self.graph.keys[name]:
+                records[name] = Record(
+                    **fields | {"notes": tuple(Note(**note) for note in fields["notes"]), "cached": True}
+                )
+        return records
+
+    def _run_all(self, targets: Mapping[str, str], moved: Mapping[str, str], progress: Progress) -> dict[str, Record]:
+        for schema in {relation.partition(".")[0] for relation in targets.values()}:
+            self.connection.execute(f"create schema if not exists {schema}")
+        queue = TopologicalSorter(
+            {name: [other for other in self.graph.inputs[name] if other in targets] for name in sorted(targets)}
+        )
+        queue.prepare()
+        records: dict[str, Record] = {}
+        running: dict[Future[Record], Scope] = {}
+        with ThreadPoolExecutor(MODELS_AT_ONCE) as pool:
+            try:
+                while queue.is_active():
+                    for name in queue.get_ready():
+                        progress(name, len(records) + len(running) + 1, len(targets))
+                        scope = self._scope(name, targets[name], moved)
+                        running[pool.submit(self._run_one, name, scope)] = scope
+                    for future in wait(running, return_when=FIRST_COMPLETED).done:
+                        record = future.result()
+                        records[record.name] = record
+                        running.pop(future).connection.close()
+                        queue.done(record.name)
+            finally:
+                for future, scope in running.items():
+                    future.cancel()
+                    scope.connection.interrupt()
+        return records
+
+    def _scope(self, name: str, target: str, moved: Mapping[str, str]) -> Scope:
+        inputs = self.graph.inputs[name]
+        relations = {other: moved.get(other, relation_of(other)) for other in inputs}
+        return Scope(self.connection.cursor(), target, relations, {other: self.graph[other] for other in inputs})
+
+    def _run_one(self, name: str, scope: Scope) -> Record:
+        model, started = self.graph[name], time.perf_counter()
+        outcome = model.materialize(scope)
+        audit(model, outcome.audits, scope)
+        kind = "view" if model.header.is_view else "table"
+        rows = scope.query(f"select count(*) as rows from {scope.target}")[0]["rows"] if kind == "table" else None
+        record = Record(name, self.graph.keys[name], rows, time.perf_counter() - started, outcome.sql, outcome.notes)
+        scope.connection.execute(f"comment on {kind} {scope.target} is {literal(json.dumps(asdict(record)))}")
+        return record
+
+    def _relations(self) -> dict[str, tuple[str, str | None]]:
+        found = self.connection.execute("""
+            select schema_name || '.' || table_name, 'table', comment from duckdb_tables()
+            where database_name = current_database() and schema_name <> 'scratch'
+            union all
+            select schema_name || '.' || view_name, 'view', comment from duckdb_views()
+            where database_name = current_database() and schema_name <> 'scratch' and not internal
+        """)
+        return {name: (kind, comment) for name, kind, comment in found.fetchall()}
+
+    def _drop(self, names: Iterable[str]) -> None:
+        relations = self._relations()
+        for name in names:
+            self.connection.execute(f"drop {relations[name][0]} {relation_of(name)}")
+
+
+def relation_of(name: str) -> str:
+    """A model's table, quoted only where SQL demands it, since users read and paste these."""
+    return ".".join(
+        part if part.isidentifier() and part not in _reserved_words() else f'"{part}"' for part in name.split(".", 1)
+    )
+
+
+@cache
+def _reserved_words() -> set[str]:
+    with duckdb.connect() as connection:
+        words = connection.execute("select keyword_name from duckdb_keywords() where keyword_category <> 'unreserved'")
+        return {word for (word,) in words.fetchall()}

@@ -1,0 +1,82 @@
+"""A model written as one Jinja-templated SELECT."""
+
+import difflib
+import re
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import duckdb
+from jinja2 import nodes
+
+from fashcast_db.errors import FashcastError
+from fashcast_db.runner.macros import Macros, Refusal
+from fashcast_db.runner.model import Header, Model, Outcome, Scope, digest, read_text
+
+
+@dataclass(kw_only=True)
+class SqlModel(Model):
+    text: str
+    tree: nodes.Template
+    macros: Macros
+
+    @classmethod
+    def load(cls, name: str, path: Path, macros: Macros) -> Self:
+        text = read_text(path)
+        tree = macros.parse(text, path)
+        refs, reached = macros.trace(tree)
+        header = Header.parse(text, "--")
+        refs = dict.fromkeys(header.requires, 0) | refs
+        fingerprint = digest(text, reached)
+        return cls(
+            name=name, path=path, header=header, refs=refs, fingerprint=fingerprint, text=text, tree=tree, macros=macros
+        )
+
+    def materialize(self, scope: Scope) -> Outcome:
+        sql = self._render(scope)
+        select = sql
+        if not all(scope.has_rows(scope.relation(name)) for name in self.header.requires):
+            select = f"select * from ({sql.rstrip().removesuffix(';')}\n) limit 0"
+        try:
+            scope.connection.execute(f"create {'view' if self.header.is_view else 'table'} {scope.target} as {select}")
+        except duckdb.Error as error:
+            raise FashcastError(self._explain(error, sql)) from None
+        return Outcome(sql=sql, audits=Header.parse(sql, "--").audits)
+
+    def _render(self, scope: Scope) -> str:
+        try:
+            return self.macros.render(self.tree, scope)
+        except Refusal:
+            raise
+        except Exception as error:  # a template can raise whatever Python can
+            lines = [
+                frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<template>"
+            ]
+            line = lines[0] if lines else getattr(error, "lineno", None)
+            raise FashcastError(f"{self.place(line)}: {error}") from None
+
+    def _explain(self, error: duckdb.Error, sql: str) -> str:
+        """DuckDB's message, pointing at the line of the file instead of the line of the rendered SQL."""
+        message, *position = re.split(r"\s*\nLINE (\d+):", str(error), maxsplit=1)
+        if not position:
+            return f"{self.place()}: {message}"
+        written = self.text.splitlines()
+        line = _written_line(written, sql.splitlines(), int(position[0]) - 1)
+        return f"{self.place(line + 1)}: {message}\n  {line + 1} | {written[line]}"
+
+
+def _written_line(written: list[str], rendered: list[str], index: int) -> int:
+    """Aligns the two texts on the lines that Jinja left alone, and takes the likest line in between."""
+    for _, start, end, rendered_start, rendered_end in difflib.SequenceMatcher(
+        None, written, rendered, False
+    ).get_opcodes():
+        if rendered_start <= index < rendered_end:
+            in_step = min(start + index - rendered_start, len(written) - 1)
+            if end - start in (0, rendered_end - rendered_start):
+                return in_step
+            return max(
+                range(start, end),
+                key=lambda line: difflib.SequenceMatcher(None, written[line], rendered[index]).ratio(),
+            )
+    return len(written) - 1
