@@ -23,7 +23,8 @@ class PythonModel(Model):
             tree = ast.parse(text)
         except SyntaxError as error:
             raise FashcastError(f"{path}, line {error.lineno}: {error.msg}") from None
-        refs, variables = {}, {}
+        refs: dict[str, int] = {}
+        variables: dict[str, Any] = {}
         for node in ast.walk(tree):
             match node:
                 case ast.Call(func=ast.Attribute(attr="ref"), args=[ast.Constant(value=str(ref))]):
