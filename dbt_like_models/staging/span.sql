@@ -1,0 +1,65 @@
+-- The stretch of time that the sales cover, in one row.
+-- column first_day: The first day that the sales cover.
+-- column last_sale: The last day that the sales cover.
+-- column as_of: The last day whose sales the forecast knows. It always ends a period.
+-- column spacing: What one row of the sales covers: a day, a week or a month.
+{% set survey %}
+select
+    min(source_file) as file,
+    min(date) as earliest,
+    max(date) as latest,
+    case
+        when count(*) < 4 then 'day'
+        when count(distinct day(date)) = 1 or bool_and(date = last_day(date)) then 'month'
+        when count(distinct {{ weekday_of('date') }}) = 1 then 'week'
+        else 'day'
+    end as spacing
+from {{ ref('staging.sales_dates') }}
+{% endset %}
+{% set sales = query(survey)[0] %}
+{{ refuse_finer_grain(sales) }}
+
+{% set span %}
+with dates as (
+    select date from {{ ref('staging.sales_dates') }}
+),
+
+covered as (
+    select
+        {{ period_start('min(date)', sales.spacing) }} as first_day,
+        {{ period_end('max(date)', sales.spacing) }} as last_sale
+    from dates
+),
+
+-- A chain that has not sold on a Sunday for four weeks or more has finished its week on Saturday.
+next_trade as (
+    select min(6 - {{ days_between('dates.date', 'covered.last_sale') }} % 7) as idle_days
+    from dates
+    cross join covered
+    where {{ days_between('covered.first_day', 'covered.last_sale') }} >= 28
+),
+
+first_unknown as (
+    select
+        covered.first_day,
+        covered.last_sale,
+        {% if as_of -%}
+        {{ add_days('date ' ~ as_of | literal, 1) }} as date
+        {%- elif grain == 'day' or sales.spacing != 'day' -%}
+        {{ add_days('covered.last_sale', 1) }} as date
+        {%- else -%}
+        {{ add_days('covered.last_sale', '1 + coalesce(next_trade.idle_days, 0)') }} as date
+        {%- endif %}
+    from covered
+    cross join next_trade
+)
+
+select
+    first_day,
+    last_sale,
+    {{ add_days(period_start('date'), -1) }} as as_of,
+    {{ sales.spacing | literal }} as spacing
+from first_unknown
+{% endset %}
+{{ refuse_as_of(sales, query(span)[0]) }}
+{{ span }}

@@ -1,0 +1,84 @@
+"""The sources that a project can have, and the role of each of their columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Role(Enum):
+    TEXT = auto()
+    SCOPE = auto()  # a key that is null where the row applies to all
+    DATE = auto()
+    END_DATE = auto()  # 9999-12-31 and its like mean that there is no end
+    NUMBER = auto()
+    AMOUNT = auto()  # never negative
+    SHARE = auto()  # from 0 to 1
+    FLAG = auto()  # yes or no
+
+    @property
+    def sql_type(self) -> str:
+        if self in (Role.TEXT, Role.SCOPE):
+            return "varchar"
+        return "date" if self in (Role.DATE, Role.END_DATE) else "double"
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    description: str
+    roles: Mapping[str, Role]
+    required: tuple[str, ...]
+    key: tuple[str, ...] = ()  # what tells its rows apart; lines of sales have none
+
+    @property
+    def is_dated(self) -> bool:
+        return "date" in self.required
+
+
+SALES = Source(
+    "sales",
+    "Each line of the sales file.",
+    {"date": Role.DATE, "sku": Role.TEXT, "store": Role.TEXT, "units": Role.NUMBER, "price": Role.NUMBER},
+    required=("date", "units"),
+)
+PRODUCTS = Source(
+    "products",
+    "Each row of the products file.",
+    dict.fromkeys(["sku", "style", "size", "color", "brand", "category", "description"], Role.TEXT)
+    | {"rrp": Role.AMOUNT, "cost": Role.AMOUNT, "release_date": Role.DATE, "end_date": Role.END_DATE}
+    | {"like_sku": Role.TEXT, "lead_time_days": Role.AMOUNT, "pack_size": Role.AMOUNT},
+    required=("sku",),
+    key=("sku",),
+)
+STORES = Source(
+    "stores",
+    "Each row of the stores file.",
+    dict.fromkeys(["store", "city", "region", "country", "store_type"], Role.TEXT)
+    | {"open_date": Role.DATE, "close_date": Role.END_DATE, "like_store": Role.TEXT},
+    required=("store",),
+    key=("store",),
+)
+PLAN = Source(
+    "plan",
+    "Each row of the plan file.",
+    {"date": Role.DATE, "sku": Role.SCOPE, "store": Role.SCOPE}
+    | {"price": Role.AMOUNT, "discount": Role.SHARE, "promo": Role.FLAG, "open": Role.FLAG},
+    required=("date",),
+    key=("date", "sku", "store"),
+)
+WEATHER = Source(
+    "weather",
+    "Each row of the weather file.",
+    {"date": Role.DATE, "city": Role.SCOPE, "issued": Role.DATE, "temperature": Role.NUMBER, "rain": Role.NUMBER},
+    required=("date",),
+    key=("date", "city", "issued"),
+)
+SIGNALS = Source(
+    "signals",
+    "Each row of the signals file.",
+    {"date": Role.DATE, "store": Role.SCOPE, "footfall": Role.NUMBER, "cpi": Role.NUMBER},
+    required=("date",),
+    key=("date", "store"),
+)
+
+SOURCES = {source.name: source for source in (SALES, PRODUCTS, STORES, PLAN, WEATHER, SIGNALS)}
