@@ -1,0 +1,85 @@
+"""`fashcast build` and `fashcast demo`."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fashcast_db.cli.options import ProjectOption
+from fashcast_db.cli.terminal import printable, show, showing_progress
+from fashcast_db.project import Project
+from fashcast_db.summary import Forecast, Summary
+
+_NOTES_SHOWN = 8
+_LEVELS = {"item": "by product and store", "total": "in total"}
+
+
+def build(project: ProjectOption = Path()) -> None:
+    """Turn the sources into a published forecast, running only what changed."""
+    with showing_progress() as progress:
+        summary = Project(project).build(progress)
+    show(map(printable, _report(summary, project)))
+
+
+def demo(
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Where to write it. [default: demo]")] = None,
+    project: Annotated[Path | None, typer.Option("--project", metavar="DIR", help="The same as DIR.")] = None,
+) -> None:
+    """Write a simulated fashion chain, build it, and show what to look at."""
+    from fashcast_db.demo import write_demo  # imports numpy
+
+    if folder and project:
+        raise typer.BadParameter("give the folder once, as DIR or as --project.")
+    folder = (folder or project or Path("demo")).expanduser()
+    write_demo(folder)
+    print(printable(f"Wrote a simulated fashion chain to {folder}."), file=sys.stderr)
+    build(folder)
+
+
+def _report(summary: Summary, project: Path) -> Iterator[str]:
+    yield (
+        f"Published {project / 'warehouse.duckdb'} in {summary.seconds:.1f} s: "
+        f"{_count(len(summary.ran), 'model')} ran, {len(summary.cached)} up to date."
+    )
+    if summary.forecast:
+        yield from _describe(summary.forecast)
+    for note in summary.notes[:_NOTES_SHOWN]:
+        yield f"Note on {note.source}: {note.message}"
+    if len(summary.notes) > _NOTES_SHOWN:
+        yield f"There are {len(summary.notes)} notes in all, in meta.data_notes."
+    yield "Next:"
+    option = "" if project == Path() else f" --project {shlex.quote(str(project))}"
+    for sql in _suggestions(summary.forecast):
+        yield f'  fashcast query{option} "{sql}"'
+
+
+def _describe(forecast: Forecast) -> Iterator[str]:
+    yield (
+        f"Forecast {forecast.series:,} series (product and store) for {_count(forecast.periods, forecast.grain)} "
+        f"from {forecast.first_date}: {forecast.units:,.0f} units, by {', '.join(map(str, forecast.methods))}."
+    )
+    if forecast.short_history:
+        yield "History is too short to train a model, so a baseline made this forecast."
+    if not forecast.scores:
+        yield "There is no backtest error: too few sales came early enough to test on."
+    for level, words in _LEVELS.items():
+        if score := forecast.scores.get(level):
+            naive = "" if score.naive_wape is None else f", against {score.naive_wape:.1%} for seasonal_naive"
+            yield f"Backtest error (WAPE) {words}: {score.wape:.1%}{naive}."
+
+
+def _suggestions(forecast: Forecast | None) -> Iterator[str]:
+    if forecast is None:
+        yield "select name, rows from meta.models where published"
+        return
+    yield "select * from forecast.total order by date"
+    yield "select * from forecast.demand order by units desc limit 10"
+    if forecast.scores:
+        yield "select method, wape, bias, chosen from evaluation.accuracy where level = 'item' order by wape"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,66 @@
+"""What a build has to say for itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from fashcast_db.runner import Note
+from fashcast_db.settings import Settings
+
+_NAIVE = "seasonal_naive"
+
+
+@dataclass(frozen=True)
+class Score:
+    """Backtest WAPE at one level: that of the forecast, and that of seasonal_naive."""
+
+    wape: float
+    naive_wape: float | None
+
+
+@dataclass(frozen=True)
+class Forecast:
+    as_of: date
+    grain: str
+    periods: int
+    first_date: date
+    series: int
+    units: float
+    methods: tuple[str, ...]  # the most used first
+    short_history: bool  # a baseline forecast because there was too little to learn from
+    scores: Mapping[str, Score]  # by level; empty where history is too short to backtest
+
+
+@dataclass(frozen=True)
+class Summary:
+    forecast: Forecast | None  # None if forecast.demand is empty, or replaced by a model with other columns
+    notes: tuple[Note, ...]
+    ran: tuple[str, ...]
+    cached: tuple[str, ...]
+    seconds: float
+
+
+def read_forecast(connection: DuckDBPyConnection, settings: Settings) -> Forecast | None:
+    try:
+        [(as_of, periods, first_date, rows, units)] = connection.execute(
+            "select max(as_of), count(distinct date), min(date), count(*), coalesce(sum(units), 0) from forecast.demand"
+        ).fetchall()
+        used = connection.execute(
+            "select method from forecast.demand group by all order by count(*) desc, 1"
+        ).fetchall()
+        accuracy = connection.execute(
+            "select level, method, wape, chosen from evaluation.accuracy where segment = 'all' and isfinite(wape)"
+        ).fetchall()
+    except (duckdb.CatalogException, duckdb.BinderException):
+        return None
+    if not rows:
+        return None
+    methods = tuple(method for (method,) in used)
+    tried = {*methods, *(method for _, method, _, _ in accuracy)}
+    short_history = "lightgbm" in settings.methods and "lightgbm" not in tried
+    naive = {level: wape for level, method, wape, _ in accuracy if method == _NAIVE}
+    scores = {level: Score(wape, naive.get(level)) for level, _, wape, chosen in accuracy if chosen}
+    return Forecast(as_of, settings.grain, periods, first_date, rows // periods, units, methods, short_history, scores)

@@ -1,0 +1,35 @@
+import pytest
+
+pytest.register_assert_rewrite("helpers")
+
+from helpers import build, daily_sales, fashcast, write_project  # noqa: E402
+
+
+@pytest.fixture
+def bare_project(tmp_path, monkeypatch):
+    """A project without the built-in models, so that a test's own few build in a moment."""
+    monkeypatch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", tmp_path / "none")
+    return write_project(tmp_path / "shop", {"data/sales.csv": daily_sales([1, 2, 3])})
+
+
+@pytest.fixture(scope="session")
+def short_project(tmp_path_factory):
+    """Ten days of sales, built once: too few to train on. Copy it before changing it."""
+    project = write_project(tmp_path_factory.mktemp("short"), {"data/sales.csv": daily_sales([4] * 10)}, "horizon = 7")
+    build(project)
+    return project
+
+
+@pytest.fixture(scope="session")
+def demo_run(tmp_path_factory):
+    """The demo's folder, and what `fashcast demo` said."""
+    folder = tmp_path_factory.mktemp("demo")
+    result = fashcast("demo", folder)
+    assert result.code == 0, result.err
+    return folder, result
+
+
+@pytest.fixture(scope="session")
+def demo_project(demo_run):
+    """The demo, built once. Copy it before changing it."""
+    return demo_run[0]
