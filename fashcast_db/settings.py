@@ -1,35 +1,223 @@
-"""fashcast.toml."""
+"""fashcast.toml: what can be set, and what to say when a setting is wrong."""
 
+import re
 import tomllib
+import zoneinfo
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+from pydantic_core import ErrorDetails
+
+from fashcast_db.errors import FashcastError, suggest
+from fashcast_db.runner.model import read_text
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 Method = Literal["lightgbm", "seasonal_naive", "seasonal_average", "moving_average", "linear_trend"]
+SourceName = Literal["sales", "products", "stores", "plan", "weather", "signals"]
+
+DEFAULT_HORIZON = {"day": 28, "week": 13, "month": 6}
+LONGEST_HORIZON = {"day": 1096, "week": 157, "month": 36}  # three years
+
+_AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+_OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+class _Table(BaseModel):
+    """Each description completes the sentence "Write ...", which answers a wrong value."""
 
-    grain: Literal["day", "week", "month"] = "day"
-    horizon: int = Field(28, ge=1)
-    week_start: Weekday = "monday"
-    country: str | None = None
-    timezone: str | None = None
-    as_of: date | None = None
-    quantiles: list[Annotated[float, Field(gt=0, lt=1)]] = [0.1, 0.5, 0.9]
-    methods: list[Method] = list(get_args(Method))
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+class SourceSettings(_Table):
+    """How one file is read, where the file itself does not tell."""
+
+    encoding: str | None = Field(default=None, description='the name of a text encoding, such as "cp1250"')
+    separator: str | None = Field(default=None, pattern='^[^"\r\n]$', description='one character, such as ";" or "\\t"')
+    decimal: Literal[".", ","] | None = Field(default=None, description='"." or ","')
+    date_format: Annotated[list[str], _OneOrMany] = Field(
+        default=[], description='a format such as "%d.%m.%Y", or a list'
+    )
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str) -> str:
+        try:
+            " ".encode(name)
+        except (LookupError, ValueError):
+            raise ValueError from None
+        return name
+
+    @field_validator("date_format")
+    @classmethod
+    def _whole_dates(cls, formats: list[str]) -> list[str]:
+        for text in formats:
+            codes = set(re.findall("%-?(.?)", text))
+            if not (codes <= set("YyGmbBVjduaAHIMSfpzZ") and codes & set("YyG") and codes & set("mbBVj")):
+                raise ValueError('Give the year as %Y or %y, the month as %m, %b or %B and the day as %d: "%d.%m.%Y".')
+        return formats
+
+
+class Settings(_Table):
+    grain: Annotated[Literal["day", "week", "month"], _AnyCase] = "day"
+    horizon: int = Field(default=0, ge=1, description="a whole number of periods, 1 or more, without quotes")
+    week_start: Annotated[Weekday, _AnyCase] = "monday"
+    country: str | None = Field(default=None, description='a two-letter country code, such as "DE"')
+    timezone: str | None = Field(default=None, description='the name of a time zone, such as "Europe/Berlin"')
+    as_of: date | None = Field(default=None, description="a date as year-month-day, such as 2025-01-31")
+    quantiles: list[Annotated[float, Field(ge=0.001, le=0.999)]] = Field(
+        default=[0.1, 0.5, 0.9],
+        min_length=1,
+        max_length=99,
+        description="a list of 1 to 99 numbers from 0.001 to 0.999, such as [0.1, 0.5, 0.9]",
+    )
+    preset: Annotated[Literal["standard"], _AnyCase] = "standard"
+    methods: Annotated[list[Annotated[Method, _AnyCase]], _OneOrMany] = Field(
+        default=list(get_args(Method)), min_length=1, description='a list of one or more methods, such as ["lightgbm"]'
+    )
+    combine: Annotated[Literal["vote"], _AnyCase] = "vote"
+    engine: Annotated[Literal["duckdb"], _AnyCase] = "duckdb"
+    sources: dict[SourceName, SourceSettings] = Field(
+        default={}, description="a table for each source, as [sources.sales]"
+    )
+
+    def model_post_init(self, _context: Any) -> None:
+        self.__dict__["horizon"] = self.horizon or DEFAULT_HORIZON[self.grain]
+
+    @field_validator("horizon")
+    @classmethod
+    def _within_reach(cls, horizon: int, info: ValidationInfo) -> int:
+        grain = info.data.get("grain", "day")
+        if horizon > LONGEST_HORIZON[grain]:
+            raise ValueError(f"The horizon counts {grain}s, and can be at most {LONGEST_HORIZON[grain]}.")
+        return horizon
+
+    @field_validator("country")
+    @classmethod
+    def _has_holidays(cls, country: str) -> str:
+        from holidays.registry import COUNTRIES  # names only: no country's rules are loaded
+
+        codes = {name.upper(): names[1] for names in COUNTRIES.values() for name in names}
+        if code := codes.get(country.replace(" ", "").upper()):
+            return code
+        raise ValueError('No public holidays are known for it. Write a two-letter code such as "DE", or leave it out.')
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            return zoneinfo.ZoneInfo(name).key
+        except (KeyError, ValueError, OSError):
+            raise ValueError from None
+
+    @field_validator("as_of", mode="before")
+    @classmethod
+    def _unquoted(cls, value: object) -> object:
+        with suppress(TypeError, ValueError):
+            return date.fromisoformat(value)  # type: ignore[arg-type]
+        return value
+
+    @field_validator("quantiles", "methods")
+    @classmethod
+    def _each_once(cls, values: list[Any]) -> list[Any]:
+        names = [_quantile_name(value) if isinstance(value, float) else value for value in values]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"It has {repeated[0]} twice. Remove one.")
+        return values
 
     def variables(self) -> dict[str, Any]:
         """The settings as models see them."""
-        return self.model_dump() | {
+        return self.model_dump(exclude={"sources"}) | {
             "first_weekday": get_args(Weekday).index(self.week_start),
-            "quantiles": {f"p{level * 100:g}".replace(".", "_"): level for level in sorted(self.quantiles)},
+            "quantiles": {_quantile_name(level): level for level in sorted(self.quantiles)},
         }
 
 
+def _quantile_name(level: float) -> str:
+    return f"p{level * 100:g}".replace(".", "_")
+
+
 def load_settings(project: Path) -> Settings:
-    return Settings(**tomllib.loads((project / "fashcast.toml").read_text(encoding="utf-8-sig")))
+    path = project / "fashcast.toml"
+    if not path.is_file():
+        _refuse_missing(path)
+        return Settings()
+    text = read_text(path)
+    try:
+        return Settings.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise FashcastError(_explain_syntax(error, path, text)) from None
+    except ValidationError as error:
+        raise FashcastError("\n".join(_explain(fault, path, text) for fault in error.errors()[:5])) from None
+
+
+def _refuse_missing(path: Path) -> None:
+    if not (path.parent / "data").is_dir():
+        raise FashcastError(
+            f"{path.parent} is not a project: it has neither fashcast.toml nor a data folder. "
+            "Put your sales in data/sales.csv, name another folder with --project, or try `fashcast demo`."
+        )
+    for other in path.parent.iterdir():  # Notepad saves fashcast.toml.txt; the defaults would be a silent mistake
+        if re.fullmatch(r"fashcast\.(toml|tml|txt|toml\.txt|toml\.toml)", other.name.lower()):
+            raise FashcastError(f"{other}: settings are read only from a file named fashcast.toml. Rename it.")
+
+
+def _explain_syntax(error: tomllib.TOMLDecodeError, path: Path, text: str) -> str:
+    lines = text.rstrip().split("\n")
+    cause, _, position = str(error).rpartition(" (at ")
+    number = min(int(found[0]), len(lines)) if (found := re.search(r"\d+", position)) else len(lines)
+    fix = (
+        "It is set twice: remove one."
+        if re.search("overwrite|twice", cause)
+        else 'Write one name = value on each line, with text in straight quotes: grain = "week".'
+    )
+    return f"{path}, line {number}: this is not valid TOML ({cause}). {fix}{_excerpt(lines, number)}"
+
+
+def _explain(fault: ErrorDetails, path: Path, text: str) -> str:
+    keys = [key for key in fault["loc"] if isinstance(key, str) and key != "[key]"]
+    fields = (SourceSettings if len(keys) > 2 else Settings).model_fields
+    name, context = keys[-1], fault.get("ctx", {})
+    if fault["type"] == "extra_forbidden":
+        advice = _explain_name(name, fields)
+    elif fault["type"] == "literal_error" and name != "decimal":
+        choices = re.findall(r"'(\w+)'", context["expected"])
+        subject = "The source" if len(keys) == 2 else f"For {name},"
+        advice = f"{subject} {fault['input']!r} is not available. {suggest(str(fault['input']), choices)}"
+    else:
+        wanted = fields[keys[0] if len(keys) == 2 else name].description
+        advice = f"{name} cannot have this value. {str(context.get('error', '')) or f'Write {wanted}.'}"
+    lines = text.split("\n")
+    number = _line_of(keys, lines)
+    return f"{path}, line {number}: {advice}{_excerpt(lines, number)}"
+
+
+def _explain_name(name: str, known: Collection[str]) -> str:
+    if name in Settings.model_fields:
+        return f"{name} is not a setting of a source. Move it above the first line in [brackets]."
+    if name in SourceSettings.model_fields:
+        return f"{name} is a setting of one source. Move it under a line such as [sources.sales]."
+    return f"The setting {name} is not available. {suggest(name.lower(), known)}"
+
+
+def _line_of(keys: Sequence[str], lines: Sequence[str]) -> int:
+    """tomllib keeps no positions, so this finds the longest start of the file that lacks the setting."""
+    for count in reversed(range(len(lines))):
+        try:
+            table = tomllib.loads("\n".join(lines[:count]))
+            for key in keys:
+                table = table[key]
+        except KeyError:
+            return count + 1
+        except tomllib.TOMLDecodeError:  # cut inside a value of several lines
+            continue
+    return 1
+
+
+def _excerpt(lines: Sequence[str], number: int) -> str:
+    line = lines[number - 1]
+    may_hold_secret = re.search(r"(?i)://|url|pass|pwd|secret|token", line)
+    return "" if may_hold_secret or not line.replace("\t", " ").isprintable() else f"\n  {number} | {line[:200]}"
