@@ -13,7 +13,7 @@ class Role(Enum):
     NUMBER = auto()
     AMOUNT = auto()  # never negative
     SHARE = auto()  # from 0 to 1
-    FLAG = auto()  # yes or no
+    FLAG = auto()  # yes or no, or a number that is not negative
 
     @property
     def sql_type(self) -> str:
@@ -33,6 +33,10 @@ class Source:
     @property
     def is_dated(self) -> bool:
         return "date" in self.required
+
+    def setting(self, name: str, example: str) -> str:
+        """A line to put in fashcast.toml, and where."""
+        return f'{name} = "{example}" under [sources.{self.name}]'
 
 
 SALES = Source(

@@ -1,0 +1,54 @@
+-- Keys that one source has and another lacks, which often means that the two spell them differently.
+{% macro unmatched(source, kind, key, rows, known, consequence) %}
+select
+    '{{ source }}' as source,
+    '{{ kind }}' as kind,
+    count(*) as rows,
+    concat(
+        {{ consequence | literal }}, ': "', min(found.{{ key }}), '"',
+        case
+            when count(distinct found.{{ key }}) > 1 then concat(' and ', count(distinct found.{{ key }}) - 1, ' more')
+            else ''
+        end,
+        '.'
+    ) as message
+from {{ rows }} as found
+where
+    found.{{ key }} is not null
+    and exists (select 1 from {{ known }})
+    and not exists (select 1 from {{ known }} as known where known.{{ key }} = found.{{ key }})
+having count(*) > 0
+{% endmacro %}
+
+with known_skus as (
+    select distinct sku from {{ ref('sources.sales') }}
+    union
+    select sku from {{ ref('staging.products') }}
+),
+
+known_stores as (
+    select distinct store from {{ ref('sources.sales') }}
+    union
+    select store from {{ ref('staging.stores') }}
+),
+
+-- Weather without a city is every city's.
+weather_cities as (
+    select distinct city from {{ ref('staging.weather') }}
+    where not exists (select 1 from {{ ref('staging.weather') }} where city is null)
+)
+
+{{ [
+    unmatched('sales', 'unknown_sku', 'sku', ref('sources.sales'), ref('staging.products'),
+        'Sold, but not in the products, and so forecast without attributes'),
+    unmatched('sales', 'unknown_store', 'store', ref('sources.sales'), ref('staging.stores'),
+        'Has sales, but is not in the stores, and so is forecast without attributes'),
+    unmatched('plan', 'unknown_sku', 'sku', ref('staging.plan'), 'known_skus',
+        'In the plan, but in neither the sales nor the products'),
+    unmatched('plan', 'unknown_store', 'store', ref('staging.plan'), 'known_stores',
+        'In the plan, but in neither the sales nor the stores'),
+    unmatched('signals', 'unknown_store', 'store', ref('staging.signals'), 'known_stores',
+        'In the signals, but in neither the sales nor the stores'),
+    unmatched('stores', 'city_without_weather', 'city', ref('staging.stores'), 'weather_cities',
+        'There is no weather for the city'),
+] | join('union all') }}

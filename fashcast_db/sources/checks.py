@@ -1,0 +1,84 @@
+"""What must hold between the rows of a source. A row's number is looked up only when a check fails."""
+
+from datetime import date
+from itertools import pairwise
+from typing import Any
+
+from fashcast_db.errors import FashcastError
+from fashcast_db.quoting import identifier, literal
+from fashcast_db.runner import Note, Scope
+from fashcast_db.sources.catalog import Source
+from fashcast_db.sources.raw import Raw, shown
+from fashcast_db.sources.values import TypedRows
+
+# A late date moves as_of, and so the whole forecast. An early one only lengthens the history.
+FAR_AFTER, FAR_BEFORE = 90, 366  # days
+
+
+def merge_repeats(scope: Scope, raw: Raw, rows: TypedRows, source: Source) -> list[Note]:
+    """Dated rows with one key become one row if they do not contradict each other. Other repeats are refused."""
+    keys = ", ".join(source.key)
+    repeats = f"from {scope.target} group by {keys} having count(*) > 1"
+    [found] = scope.query(f"select sum(copies - 1) as surplus from (select count(*) as copies {repeats})")
+    if not found["surplus"]:
+        return []
+    if not source.is_dated:
+        [repeat] = scope.query(f"""
+            select {keys} as key, list("#" order by "#")[:2] as records from {rows.numbered()}
+            group by {keys} having count(*) > 1 order by records limit 1
+        """)
+        raise FashcastError(
+            f"{_both_rows(raw, repeat['records'])}: the {keys} {shown(repeat['key'])} is listed twice. "
+            "Remove one row, or correct its key."
+        )
+    for name in (name for name in rows.values if name not in source.key):
+        if scope.query(f"select 1 {repeats} and min({identifier(name)}) <> max({identifier(name)}) limit 1"):
+            raise FashcastError(_explain_conflict(scope, raw, rows, source, name))
+    merged = ", ".join(
+        name if name in source.key else "min({0}) as {0}".format(identifier(name)) for name in rows.values
+    )
+    scope.connection.execute(
+        f"create or replace table {scope.target} as select {merged} from {scope.target} group by {keys}"
+    )
+    message = f"Rows of {raw.file} with the same {keys} do not contradict each other, and are merged."
+    return [Note(source.name, "repeated_rows", found["surplus"], message)]
+
+
+def _explain_conflict(scope: Scope, raw: Raw, rows: TypedRows, source: Source, name: str) -> str:
+    keys, column = ", ".join(source.key), identifier(name)
+    [found] = scope.query(f"""
+        select {keys}, min({column}) as low, max({column}) as high,
+            list_sort([first("#" order by {column} nulls last, "#"), first("#" order by {column} desc nulls last, "#")])
+            as records
+        from {rows.numbered()} group by {keys} having min({column}) <> max({column}) order by records limit 1
+    """)
+    key = ", ".join(f"{part} {_value(found[part])}" for part in source.key if found[part] is not None)
+    return (
+        f"{_both_rows(raw, found['records'])}: {name} is both {_value(found['low'])} and {_value(found['high'])} "
+        f"for {key}. Remove or correct one row."
+    )
+
+
+def refuse_far_date(scope: Scope, raw: Raw, rows: TypedRows, as_of: date | None) -> None:
+    """A date or two far from all other sales is taken for a typing error, unless as_of vouches for it."""
+    days = [row["date"] for row in scope.query(f"select distinct date from {scope.target} order by date")]
+    for ordered, far, side in ((days, FAR_AFTER, "after"), (days[::-1], FAR_BEFORE, "before")):
+        gaps = [abs((second - first).days) for first, second in pairwise(ordered)]
+        strays = 1 if len(days) < 30 else 3
+        for index in range(max(len(gaps) - strays, 1), len(gaps)):
+            stray = ordered[index + 1]
+            if gaps[index] > max(far, 3 * max(gaps[:index])) and not (side == "after" and as_of and stray <= as_of):
+                [found] = scope.query(f'select min("#") as record from {rows.numbered()} where date = {literal(stray)}')
+                raise FashcastError(
+                    f"{raw.place(found['record'])}: the date {stray} is {gaps[index]:,} days {side} the other sales, "
+                    f"which {'end' if side == 'after' else 'start'} on {ordered[index]}. Correct it or remove the row."
+                    + (f" If it is right, set as_of = {days[-1]} in fashcast.toml." if side == "after" else "")
+                )
+
+
+def _both_rows(raw: Raw, records: list[int]) -> str:
+    return f"{raw.file}, rows {raw.row_of(records[0])} and {raw.row_of(records[1])}"
+
+
+def _value(value: Any) -> str:
+    return shown(value) if isinstance(value, str) else f"{value:.15g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,144 @@
+"""Decides how a file spells its dates and numbers.
+
+Each distinct text in a column is read in every way that it might be meant. The reading that fits the whole column,
+and the file's other columns, is taken. If two fit and disagree, the user must choose.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from fashcast_db.errors import FashcastError
+from fashcast_db.runner import Scope
+from fashcast_db.settings import SourceSettings
+from fashcast_db.sources import dates, numbers
+from fashcast_db.sources.catalog import Role, Source
+from fashcast_db.sources.headers import Column
+from fashcast_db.sources.raw import Raw, shown, trimmed
+
+_BLANKS = ("na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "\u2013", "\u2014", "0000-00-00")
+_DECIMALS = {"point": ".", "comma": ","}
+_ORDERS = {"day_first": dates.DAY_FIRST, "month_first": dates.MONTH_FIRST, "year_first": dates.YEAR_FIRST}
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """A temporary table of a column's distinct cells: cell, text (null if blank) and a column for each reading."""
+
+    column: Column
+    table: str
+    sql_type: str
+    fitting: list[str]  # the readings that leave the fewest texts unread, the likeliest first
+    unread: int
+
+
+@dataclass(frozen=True)
+class Speller:
+    scope: Scope
+    raw: Raw
+    source: Source
+    settings: SourceSettings
+    timezone: str | None
+
+    def read(self, columns: Iterable[Column]) -> list[tuple[Spellings, str]]:
+        """The spellings of each column that holds dates or numbers, and the reading to take."""
+        surveys = [found for found in map(self._survey, columns) if found]
+        return [(spellings, self._choose(spellings, surveys)) for spellings in surveys]
+
+    def _survey(self, column: Column) -> Spellings | None:
+        if column.role:
+            return self._as_dates(column) if column.role.sql_type == "date" else self._as_numbers(column)
+        found = self._as_numbers(column)
+        if not found.unread:
+            is_code = self.scope.has_rows(found.table, r"regexp_full_match(text, '0\d+|\d{16,}|\d+E\d+')")
+            return None if is_code else found
+        found = self._as_dates(column)
+        return None if found.unread else found
+
+    def _as_numbers(self, column: Column) -> Spellings:
+        if column.role is Role.FLAG:
+            words = numbers.flag("text")
+        else:
+            words = "null" if column.role else numbers.flag("text", ("yes", "y", "true"), ("no", "n", "false"))
+        readings = {
+            name: f"coalesce({numbers.number('tidied', mark)}, {words})"
+            for name, mark in _DECIMALS.items()
+            if self.settings.decimal in (None, mark)
+        }
+        return self._tabulate(column, "double", numbers.tidy_number("text"), readings)
+
+    def _as_dates(self, column: Column) -> Spellings:
+        if formats := self.settings.date_format:
+            readings = {"formatted": dates.formatted_date("text", "tidied", formats)}
+        else:
+            readings = {name: dates.usual_date("text", "tidied", order) for name, order in _ORDERS.items()}
+        if self.timezone:
+            readings = {name: dates.in_timezone("text", day, self.timezone) for name, day in readings.items()}
+        return self._tabulate(column, "date", dates.tidy_date("text"), readings)
+
+    def _tabulate(self, column: Column, sql_type: str, tidied: str, readings: dict[str, str]) -> Spellings:
+        table = f"{column.raw.cell}_as_{sql_type}"
+        self.scope.connection.execute(f"""
+            create temp table {table} as
+            with cells as (select distinct cast({column.raw.cell} as varchar) as cell from raw),
+            written as (select cell, {trimmed("cell")} as text from cells),
+            texts as (select cell, case when lower(text) not in {_BLANKS} then text end as text from written)
+            select cell, text, {", ".join(f"{sql} as {name}" for name, sql in readings.items())}
+            from (select *, {tidied} as tidied from texts)
+        """)
+        names = [name for name in readings if name != "year_first" or self._may_be_year_first(table)]
+        counts = ", ".join(f"count(text) - count({name}) as {name}" for name in names)
+        [unread] = self.scope.query(f"select {counts} from {table}")
+        fewest = min(unread.values())
+        return Spellings(column, table, sql_type, [name for name in names if unread[name] == fewest], fewest)
+
+    def _may_be_year_first(self, table: str) -> bool:
+        """Nearly every 14/03/25 is also a date in 2014. That counts only if it brings the dates closer together."""
+        [found] = self.scope.query(
+            f"select max(year_first) - min(year_first) < max(day_first) - min(day_first) as is_closer from {table}"
+        )
+        return bool(found["is_closer"])
+
+    def _choose(self, spellings: Spellings, surveys: list[Spellings]) -> str:
+        alike = [other for other in surveys if other.sql_type == spellings.sql_type and other.column.role]
+        agreed = [name for name in spellings.fitting if all(name in other.fitting for other in alike)]
+        reading, *rivals = agreed or spellings.fitting
+        if not spellings.unread and not self._is_plain_csv(spellings):
+            for rival in rivals:
+                self._refuse_ambiguity(spellings, reading, rival)
+        return reading
+
+    def _is_plain_csv(self, spellings: Spellings) -> bool:
+        """Between commas, 126.064 has a decimal point, unless it stands among whole numbers as 1.200 might."""
+        return (
+            self.raw.separator == ","
+            and spellings.sql_type == "double"
+            and not self.scope.has_rows(spellings.table, "text not like '%.%'")
+        )
+
+    def _refuse_ambiguity(self, spellings: Spellings, reading: str, rival: str) -> None:
+        table, column = spellings.table, spellings.column.raw
+        if not self.scope.has_rows(table, f"{reading} <> {rival}"):
+            return
+        [found] = self.scope.query(f"""
+            select record, text, {reading}, {rival}
+            from raw inner join {table} on cast(raw.{column.cell} as varchar) = {table}.cell
+            where {reading} <> {rival} order by record limit 1
+        """)
+        meanings = [_meaning(found[name]) for name in (reading, rival)]
+        settings = [_setting(name, found["text"]) for name in (reading, rival)]
+        raise FashcastError(
+            f"{self.raw.place(found['record'], column)}: {shown(found['text'])} is {' or '.join(meanings)}, and "
+            f"nothing in the file tells which. In fashcast.toml, under [sources.{self.source.name}], "
+            f"write {settings[0]} for the first or {settings[1]} for the second."
+        )
+
+
+def _meaning(value: date | float) -> str:
+    return f"{value.day} {value:%B %Y}" if isinstance(value, date) else f"{value:.15g}"
+
+
+def _setting(reading: str, text: str) -> str:
+    if reading in _DECIMALS:
+        return f'decimal = "{_DECIMALS[reading]}"'
+    return f'date_format = "{dates.format_of(text, _ORDERS[reading])}"'

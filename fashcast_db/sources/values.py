@@ -1,0 +1,151 @@
+"""Gives each column the type of its role, and finds the first cell that does not fit it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from fashcast_db.quoting import identifier, literal
+from fashcast_db.runner import Scope
+from fashcast_db.sources import dates
+from fashcast_db.sources.catalog import Role, Source
+from fashcast_db.sources.headers import Column
+from fashcast_db.sources.parquet import ZONED
+from fashcast_db.sources.raw import Raw, RawColumn, shown, trimmed
+from fashcast_db.sources.spellings import Speller
+
+_NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL.*|BOOLEAN")
+_TEMPORAL = re.compile(r"DATE|TIMESTAMP.*")
+_FIRST_DATE, _LAST_DATE = "date '1900-01-01'", "date '2199-12-31'"
+
+
+@dataclass(frozen=True)
+class Fault:
+    column: RawColumn
+    condition: str
+    advice: str
+
+
+@dataclass(frozen=True)
+class TypedRows:
+    """SQL for a source's rows, in parts."""
+
+    values: Mapping[str, str]  # by column name
+    tables: str
+    faults: list[Fault]
+
+    def select(self) -> str:
+        """Fails with an InvalidInputException at any faulty cell, so that sound files are scanned once."""
+        values = ",\n    ".join(f"{value} as {identifier(name)}" for name, value in self.values.items())
+        return (
+            f"select\n    {values}\nfrom {self.tables}\n"
+            f"where case when {self._any_fault()} then error('faulty cell') else true end"
+        )
+
+    def numbered(self) -> str:
+        """The same rows, each with the position of its record."""
+        values = ", ".join(f"{value} as {identifier(name)}" for name, value in self.values.items())
+        return f'(select record as "#", {values} from {self.tables})'
+
+    def first_fault(self, scope: Scope, raw: Raw) -> str | None:
+        cases = " ".join(
+            f"when {fault.condition} then [{literal(number)}, cast({fault.column.cell} as varchar)]"
+            for number, fault in enumerate(self.faults)
+        )
+        [found] = scope.query(f"""
+            select count(*) as count, min(record) as record, arg_min(case {cases} end, record) as fault
+            from {self.tables} where {self._any_fault()}
+        """)
+        if not found["count"]:
+            return None
+        fault, cell = self.faults[int(found["fault"][0])], found["fault"][1]
+        message = f"{raw.place(found['record'], fault.column)}: {shown(cell) if cell else 'the cell'} {fault.advice}"
+        return message + (f" {found['count']:,} rows have faults." if found["count"] > 1 else "")
+
+    def _any_fault(self) -> str:
+        return " or ".join(f"({fault.condition})" for fault in self.faults)
+
+
+def type_columns(columns: Mapping[str, Column], speller: Speller) -> TypedRows:
+    raw, source = speller.raw, speller.source
+    spelled = speller.read(column for column in columns.values() if _is_spelled(column, raw))
+    readings = {spellings.column.name: (spellings.table, reading) for spellings, reading in spelled}
+    values = {name: f"cast(null as {role.sql_type})" for name, role in source.roles.items()}
+    tables, faults = "raw", []
+    for name, column in columns.items():
+        if name in readings:
+            table, reading = readings[name]
+            tables += f"\nleft join {table} on cast(raw.{column.raw.cell} as varchar) = {table}.cell"
+            value = f"{table}.{reading}"
+            unread = f"{table}.text is not null and {value} is null"
+            faults.append(Fault(column.raw, unread, _explain_unread(column, source)))
+        else:
+            value = _cast(column, speller.timezone)
+        values[name] = value = _by_role(value, column)
+        faults += [Fault(column.raw, *limit) for limit in _limits(value, column, source)]
+    return TypedRows(values | {"source_file": literal(raw.file)}, tables, faults)
+
+
+def _is_spelled(column: Column, raw: Raw) -> bool:
+    """Whether dates or numbers must be read from the column's text."""
+    if column.role is None:
+        return raw.separator is not None
+    typed = {"date": _TEMPORAL, "double": _NUMERIC}.get(column.role.sql_type)
+    return typed is not None and not typed.fullmatch(column.raw.sql_type)
+
+
+def _cast(column: Column, timezone: str | None) -> str:
+    cell, sql_type = f"raw.{column.raw.cell}", column.raw.sql_type
+    is_text = column.role in (Role.TEXT, Role.SCOPE)
+    if _TEMPORAL.fullmatch(sql_type) and not is_text:
+        return dates.day_in(cell, timezone or column.raw.timezone) if sql_type == ZONED else f"cast({cell} as date)"
+    if sql_type in ("FLOAT", "DOUBLE"):
+        number = f"nullif({cell}, 'nan')"
+        # One missing value makes pandas store the key 40117 as 40117.0.
+        return rf"regexp_replace(cast({number} as varchar), '\.0$', '')" if is_text else f"cast({number} as double)"
+    if _NUMERIC.fullmatch(sql_type):
+        return f"cast({cell} as {'varchar' if is_text else 'double'})"
+    return f"nfc_normalize({trimmed(f'cast({cell} as varchar)')})"
+
+
+def _by_role(value: str, column: Column) -> str:
+    match column.role:
+        case Role.SCOPE:
+            return f"nullif({value}, 'all')"
+        case Role.END_DATE:
+            return f"case when {value} <= {_LAST_DATE} then {value} end"
+        case Role.SHARE if "%" in column.raw.header:
+            return f"{value} / case when contains(cast(raw.{column.raw.cell} as varchar), '%') then 1 else 100 end"
+        case None if column.raw.sql_type in ("FLOAT", "DOUBLE"):
+            return f"case when isfinite({value}) then {value} end"
+    return value
+
+
+def _limits(value: str, column: Column, source: Source) -> list[tuple[str, str]]:
+    limits = []
+    if column.name in source.required:
+        limits.append((f"{value} is null", f"has no value, but {column.name} is required. Fill it or remove the row."))
+    if column.role is Role.SHARE:
+        limits.append((f"{value} not between 0 and 1", "is not a share of the price. Write a fifth off as 0.2 or 20%."))
+    if column.role in (Role.AMOUNT, Role.FLAG):
+        limits.append((f"{value} < 0", f"is negative, which {column.name} cannot be. Correct it or leave it blank."))
+    if column.role and column.role.sql_type == "double":
+        limits.append((f"abs({value}) >= 1e15", "is too large: numbers have at most 15 digits. Correct it."))
+    if column.role and column.role.sql_type == "date":
+        advice = f"is not in the years 1900 to 2199. Correct it, or {_name_format(source)}"
+        limits.append((f"{value} not between {_FIRST_DATE} and {_LAST_DATE}", advice))
+    return limits
+
+
+def _explain_unread(column: Column, source: Source) -> str:
+    if column.role is Role.FLAG:
+        return "is neither yes nor no. Write 1 or 0, yes or no, or true or false."
+    if column.role and column.role.sql_type == "date":
+        return f"is not a date, or is not written like the other dates. Correct it, or {_name_format(source)}"
+    return (
+        "is not a number, or is not written like the other numbers. "
+        f"Correct it, or give the decimal mark in fashcast.toml: {source.setting('decimal', ',')}."
+    )
+
+
+def _name_format(source: Source) -> str:
+    return f"give the format of the dates in fashcast.toml: {source.setting('date_format', '%d.%m.%Y')}."
