@@ -82,7 +82,9 @@ def type_columns(columns: Mapping[str, Column], speller: Speller) -> TypedRows:
             value = _cast(column, speller.timezone)
         values[name] = value = _by_role(value, column)
         faults += [Fault(column.raw, *limit) for limit in _limits(value, column, source)]
-    return TypedRows(values | {"source_file": literal(raw.file)}, tables, faults)
+    # Stored as text, the name would cost as much as all other columns together.
+    values["source_file"] = f"cast({literal(raw.file)} as enum({literal(raw.file)}))"
+    return TypedRows(values, tables, faults)
 
 
 def _is_spelled(column: Column, raw: Raw) -> bool:
