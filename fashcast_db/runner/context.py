@@ -7,6 +7,7 @@ from typing import Any
 import ibis
 import pandas as pd
 import pyarrow as pa
+from ibis.backends.duckdb import Backend
 
 from fashcast_db.errors import FashcastError
 from fashcast_db.runner.model import Scope
@@ -27,7 +28,7 @@ class Context:
         self._scope = scope
         self._variables = variables
         # Its own cursor, so that batches stream out while results are written.
-        self._backend = ibis.duckdb.from_connection(scope.connection.cursor())
+        self._backend = Backend.from_connection(scope.connection.cursor())
 
     def ref(self, name: str) -> ibis.Table:
         """Another model's rows."""
@@ -48,14 +49,20 @@ class Context:
         connection, target = self._scope.connection, self._scope.target
         match result:
             case Mapped(function, table):
+                self._backend._run_pre_execute_hooks(table)  # makes its memtables known to DuckDB
                 batches = self._backend.con.execute(ibis.to_sql(table)).to_arrow_reader(BATCH_ROWS)
-                connection.from_arrow(function(pa.RecordBatch.from_pylist([], batches.schema))).create(target)
+                # Most libraries refuse an empty batch, so the function gets one only if there is no other.
+                first = next(batches, pa.RecordBatch.from_pylist([], batches.schema))
+                connection.from_arrow(function(first)).create(target)
                 for batch in batches:
                     connection.from_arrow(function(batch)).insert_into(target)
             case ibis.Table():
                 connection.from_arrow(self._backend.to_pyarrow(result)).create(target)
             case pd.DataFrame():
-                connection.from_arrow(pa.Table.from_pandas(result, preserve_index=False)).create(target)
+                # A named index holds keys, as after a groupby.
+                keys = [name for name in result.index.names if name is not None and name not in result.columns]
+                frame = result.reset_index(keys) if keys else result
+                connection.from_arrow(pa.Table.from_pandas(frame, preserve_index=False)).create(target)
             case pa.Table() | pa.RecordBatch():
                 connection.from_arrow(result).create(target)
             case _:

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+import duckdb
+
 from fashcast_db.errors import FashcastError, suggest
 from fashcast_db.runner.macros import Macros
 from fashcast_db.runner.model import Model, digest
@@ -58,7 +60,7 @@ class Graph:
         self.keys: dict[str, str] = {}
         for name in self.order:
             inputs = [self.keys[other] for other in self.inputs[name]]
-            self.keys[name] = digest(salt, name, self.models[name].fingerprint, inputs)
+            self.keys[name] = digest(salt, duckdb.__version__, name, self.models[name].fingerprint, inputs)
 
     def __getitem__(self, name: str) -> Model:
         if name not in self.models:

@@ -38,6 +38,7 @@ class Usage:
 
 @dataclass(frozen=True)
 class _Macro:
+    path: Path
     fingerprint: str
     usage: Usage
 
@@ -61,7 +62,12 @@ class Macros:
         )
         for folder in folders:
             for path in sorted(folder.rglob("*.sql")):
-                self._add(path)
+                self._add(path, folder)
+
+    @property
+    def names(self) -> list[str]:
+        """All that a template can use without defining it."""
+        return list(self._jinja.globals)
 
     def parse(self, text: str, path: Path) -> nodes.Template:
         try:
@@ -88,12 +94,20 @@ class Macros:
         _scope.set(scope)
         return self._jinja.from_string(tree).render()
 
-    def _add(self, path: Path) -> None:
+    def _add(self, path: Path, folder: Path) -> None:
         tree = self.parse(read_text(path), path)
-        module = cache(lambda: self._jinja.from_string(tree).module)
+
+        @cache
+        def module() -> object:
+            """Without the macros that were replaced, so that their neighbours call the replacements."""
+            body = [n for n in tree.body if not isinstance(n, nodes.Macro) or self._macros[n.name].path == path]
+            return self._jinja.from_string(nodes.Template(body, lineno=1)).module
+
         shared = nodes.Template([node for node in tree.body if not isinstance(node, nodes.Macro | nodes.Output)])
         for macro in (node for node in tree.body if isinstance(node, nodes.Macro)):
-            self._macros[macro.name] = _Macro(digest(macro, shared), Usage.of(nodes.Template([macro, shared])))
+            if (earlier := self._macros.get(macro.name)) and earlier.path.is_relative_to(folder):
+                raise FashcastError(f"{path}, line {macro.lineno}: {macro.name} is also in {earlier.path}. Rename one.")
+            self._macros[macro.name] = _Macro(path, digest(macro, shared), Usage.of(nodes.Template([macro, shared])))
             self._jinja.globals[macro.name] = partial(_call, module, macro.name)
 
 

@@ -1,5 +1,6 @@
 """What every node of the graph has in common."""
 
+import difflib
 import hashlib
 import re
 from abc import ABC, abstractmethod
@@ -12,7 +13,9 @@ from duckdb import DuckDBPyConnection
 
 from fashcast_db.errors import FashcastError
 
-_DIRECTIVE = re.compile(r"(grain|audit|requires|materialized|tags|column +\w+) *: *(.*)", re.IGNORECASE)
+_KEYWORDS = ("grain", "audit", "requires", "materialized", "tags")
+_DIRECTIVE = re.compile(rf"({'|'.join(_KEYWORDS)}|column +\w+) *: *(.*)", re.IGNORECASE)
+_JINJA_ONLY = re.compile(r"\{%.*%\}|\{#.*#\}")
 
 
 def digest(*parts: object) -> str:
@@ -24,6 +27,8 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise FashcastError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise FashcastError(f"{path} cannot be read: {error.strerror}.") from None
 
 
 @dataclass(frozen=True)
@@ -39,15 +44,22 @@ class Header:
     is_view: bool = False
 
     @classmethod
-    def parse(cls, text: str, comment: str) -> Self:
-        prose, found = [], []
+    def parse(cls, text: str, comment: str, path: Path | None = None) -> Self:
+        prose: list[str] = []
+        found: list[tuple[str, str]] = []
+        describing = True
         for line in filter(None, map(str.strip, text.splitlines())):
+            if _JINJA_ONLY.fullmatch(line):
+                describing = not (prose or found)  # later prose is about the code
+                continue
             if not line.startswith(comment):
                 break
             line = line.removeprefix(comment).strip()
             if directive := _DIRECTIVE.fullmatch(line):
                 found.append((directive[1].lower(), directive[2]))
-            else:
+            elif meant := _misspelt_keyword(line):
+                raise FashcastError(f"{path}: the header has `{line}`. Did you mean `{meant}:`? If not, reword it.")
+            elif describing:
                 prose.append(line)
 
         def listed(wanted: str) -> tuple[str, ...]:
@@ -55,6 +67,8 @@ class Header:
                 word for name, value in found if name == wanted for word in re.findall(r"[\w.]+", value.lower())
             )
 
+        if listed("materialized") not in ((), ("table",), ("view",)):
+            raise FashcastError(f"{path}: `materialized:` is either table or view.")
         return cls(
             description=" ".join(prose).strip(),
             grain=listed("grain"),
@@ -64,6 +78,13 @@ class Header:
             columns={name.split()[1]: value for name, value in found if name.startswith("column")},
             is_view=listed("materialized") == ("view",),
         )
+
+
+def _misspelt_keyword(line: str) -> str | None:
+    """Taken for prose, a misspelt audit would silently check nothing."""
+    word, colon, _ = line.lower().partition(":")
+    alike = [keyword for keyword in _KEYWORDS if colon and word.isalpha() and keyword[0] == word[0]]
+    return next(iter(difflib.get_close_matches(word, alike, cutoff=0.8)), None)
 
 
 @dataclass(frozen=True)
@@ -128,6 +149,9 @@ class Model(ABC):
 
     def place(self, line: int | None = None) -> str:
         return f"{self.path or self.name}" + (f", line {line}" if line else "")
+
+    def prepare(self) -> None:  # noqa: B027
+        """Does ahead of time what needs no inputs. It runs in the background, or not at all, and never fails."""
 
     @abstractmethod
     def materialize(self, scope: Scope) -> Outcome:

@@ -1,14 +1,20 @@
 """A model written as `def model(ctx)`."""
 
 import ast
+import threading
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
 from fashcast_db.errors import FashcastError
 from fashcast_db.runner.macros import Macros
 from fashcast_db.runner.model import Header, Model, Outcome, Scope, digest, read_text
+
+# Two threads that import one package by different doors can each find it half made.
+_IMPORTING = threading.Lock()
 
 
 @dataclass(kw_only=True)
@@ -31,23 +37,33 @@ class PythonModel(Model):
                     refs[ref] = node.lineno
                 case ast.Call(func=ast.Attribute(attr="var"), args=[ast.Constant(value=str(variable))]):
                     variables |= {variable: macros.variables[variable]} if variable in macros.variables else {}
-        header, fingerprint = Header.parse(text, "#"), digest(text, variables)
+        header, fingerprint = Header.parse(text, "#", path), digest(text, variables)
+        if header.is_view or header.requires:
+            raise FashcastError(f"{path}: `materialized: view` and `requires:` are for SQL models. Remove the line.")
         return cls(
             name=name, path=path, header=header, refs=refs, fingerprint=fingerprint, tree=tree, variables=variables
         )
 
-    def materialize(self, scope: Scope) -> Outcome:
-        # Ibis takes a second to import, which a build with nothing to do must not pay.
-        from fashcast_db.runner.context import Context
+    def prepare(self) -> None:
+        """Imports take seconds, and need not wait for the SQL before this model."""
+        imports: list[ast.stmt] = [node for node in self.tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
+        with _IMPORTING, suppress(Exception):
+            import_module("fashcast_db.runner.context")
+            exec(compile(ast.Module(imports, []), str(self.path), "exec"), {})
 
+    def materialize(self, scope: Scope) -> Outcome:
         namespace: dict[str, Any] = {"__name__": self.name, "__file__": str(self.path)}
         try:
-            exec(compile(self.tree, str(self.path), "exec"), namespace)
+            with _IMPORTING:
+                # Ibis takes a second to import, which a build with nothing to do must not pay.
+                from fashcast_db.runner.context import Context
+
+                exec(compile(self.tree, str(self.path), "exec"), namespace)
             if "model" not in namespace:
                 raise FashcastError("a Python model needs `def model(ctx)`, which returns a table.")
             context = Context(scope, self.variables)
             context.store(namespace["model"](context))
-        except Exception as error:  # the analyst's code can raise anything
+        except (Exception, SystemExit) as error:  # the analyst's code can raise anything
             lines = [
                 frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(self.path)
             ]

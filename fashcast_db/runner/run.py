@@ -12,6 +12,7 @@ from graphlib import TopologicalSorter
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from fashcast_db.errors import FashcastError
 from fashcast_db.quoting import literal
 from fashcast_db.runner.audits import audit
 from fashcast_db.runner.graph import Graph
@@ -58,8 +59,10 @@ class Runner:
         """Runs `targets` in a scratch schema, as if the models in `replace` held the rows of those queries.
 
         Models in `hold` keep their real rows. Yields where the rows of each target are.
+        If the queries read other models' tables, `run` those first.
         """
         targets = list(targets)
+        self.graph.upstream([*replace, *hold])  # refuses unknown names
         needed = self.graph.upstream(targets, stop_at={*replace, *hold})
         changed = self.graph.downstream(replace, stop_at=hold) & needed
         self.run(needed - changed)
@@ -67,7 +70,10 @@ class Runner:
         self.connection.execute("drop schema if exists scratch cascade; create schema scratch")
         try:
             for name in changed.intersection(replace):
-                self.connection.execute(f"create table {moved[name]} as {replace[name]}")
+                try:
+                    self.connection.execute(f"create table {moved[name]} as {replace[name]}")
+                except duckdb.Error as error:
+                    raise FashcastError(f"The query that stands in for {name} cannot run. {error}") from None
             self._run_all({name: moved[name] for name in changed.difference(replace)}, moved, lambda *_: None)
             yield {name: moved.get(name, relation_of(name)) for name in targets}
         finally:
@@ -77,8 +83,8 @@ class Runner:
         """The record of each model whose table is up to date."""
         records = {}
         for name, (_, comment) in self._relations().items():
-            fields = json.loads(comment or "{}")
-            if name in self.graph.keys and fields.get("key") == self.graph.keys[name]:
+            if name in self.graph.keys and comment and self.graph.keys[name] in comment:
+                fields = json.loads(comment)
                 records[name] = Record(
                     **fields | {"notes": tuple(Note(**note) for note in fields["notes"]), "cached": True}
                 )
@@ -93,7 +99,7 @@ class Runner:
         queue.prepare()
         records: dict[str, Record] = {}
         running: dict[Future[Record], Scope] = {}
-        with ThreadPoolExecutor(MODELS_AT_ONCE) as pool:
+        with self._preparing(targets), ThreadPoolExecutor(MODELS_AT_ONCE) as pool:
             try:
                 while queue.is_active():
                     for name in queue.get_ready():
@@ -110,6 +116,17 @@ class Runner:
                     future.cancel()
                     scope.connection.interrupt()
         return records
+
+    @contextmanager
+    def _preparing(self, names: Collection[str]) -> Iterator[None]:
+        background = ThreadPoolExecutor(1)
+        try:
+            for name in self.graph.order:
+                if name in names:
+                    background.submit(self.graph[name].prepare)
+            yield
+        finally:
+            background.shutdown(cancel_futures=True)
 
     def _scope(self, name: str, target: str, moved: Mapping[str, str]) -> Scope:
         inputs = self.graph.inputs[name]

@@ -10,7 +10,7 @@ from typing import Self
 import duckdb
 from jinja2 import nodes
 
-from fashcast_db.errors import FashcastError
+from fashcast_db.errors import FashcastError, suggest
 from fashcast_db.runner.macros import Macros, Refusal
 from fashcast_db.runner.model import Header, Model, Outcome, Scope, digest, read_text
 
@@ -26,7 +26,7 @@ class SqlModel(Model):
         text = read_text(path)
         tree = macros.parse(text, path)
         refs, reached = macros.trace(tree)
-        header = Header.parse(text, "--")
+        header = Header.parse(text, "--", path)
         refs = dict.fromkeys(header.requires, 0) | refs
         fingerprint = digest(text, reached)
         return cls(
@@ -35,14 +35,23 @@ class SqlModel(Model):
 
     def materialize(self, scope: Scope) -> Outcome:
         sql = self._render(scope)
-        select = sql
+        select = self._one_statement(sql)
         if not all(scope.has_rows(scope.relation(name)) for name in self.header.requires):
-            select = f"select * from ({sql.rstrip().removesuffix(';')}\n) limit 0"
+            select = f"select * from ({select}\n) limit 0"
         try:
             scope.connection.execute(f"create {'view' if self.header.is_view else 'table'} {scope.target} as {select}")
         except duckdb.Error as error:
             raise FashcastError(self._explain(error, sql)) from None
-        return Outcome(sql=sql, audits=Header.parse(sql, "--").audits)
+        return Outcome(sql=sql, audits=Header.parse(sql, "--", self.path).audits)
+
+    def _one_statement(self, sql: str) -> str:
+        """Without its closing semicolon. A second statement would run too, and could change other models' tables."""
+        text = sql.encode()  # the tokenizer counts bytes
+        starts = [start for start, _ in duckdb.tokenize(sql)]
+        ends = [start for start in starts if text.startswith(b";", start)]
+        if len(starts) == len(ends) or starts[len(starts) - len(ends) :] != ends:
+            raise FashcastError(f"{self.place()}: a SQL model is exactly one SELECT. Give each query its own file.")
+        return text[: min(ends, default=None)].decode()
 
     def _render(self, scope: Scope) -> str:
         try:
@@ -54,7 +63,9 @@ class SqlModel(Model):
                 frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<template>"
             ]
             line = lines[0] if lines else getattr(error, "lineno", None)
-            raise FashcastError(f"{self.place(line)}: {error}") from None
+            unknown = re.fullmatch(r"'(\w+)' is undefined", str(error))
+            hint = f". {suggest(unknown[1], self.macros.names)}" if unknown else ""
+            raise FashcastError(f"{self.place(line)}: {error}{hint}") from None
 
     def _explain(self, error: duckdb.Error, sql: str) -> str:
         """DuckDB's message, pointing at the line of the file instead of the line of the rendered SQL."""
