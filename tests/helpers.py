@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fashcast_db import Project
-from fashcast_db.cli import run
+from fashcast_db.cli.app import run
 
 COMMAND = Path(sys.executable).with_name("fashcast")
 

@@ -6,10 +6,6 @@ import signal
 import sys
 from typing import NoReturn
 
-from fashcast_db.cli.app import run
-
-__all__ = ["main", "run"]
-
 
 def main() -> NoReturn:
     """Sets up the process, which `run` leaves alone."""
@@ -18,6 +14,8 @@ def main() -> NoReturn:
     gc.set_threshold(200_000)
     # A thread that imports would otherwise hold up each SQL statement for several milliseconds.
     sys.setswitchinterval(0.0005)
+    from fashcast_db.cli.app import run
+
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

@@ -1,0 +1,31 @@
+"""The examples in the pages on commands and model files."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import build, fashcast, query, write_project
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def test_the_example_commands_and_python(demo_project, tmp_path, monkeypatch):
+    page = (DOCS / "commands.md").read_text()
+    monkeypatch.chdir(shutil.copytree(demo_project, tmp_path / "demo").parent)
+    results = [fashcast(*shlex.split(line)) for line in re.findall(r"^fashcast (.*)", page, re.MULTILINE)]
+    assert {result.code for result in results} == {0}, results
+
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    [(total,)] = query(demo_project, "select sum(units) from forecast.total")
+    assert names["by_store"]["units"].sum() == pytest.approx(total)
+
+
+def test_the_example_models(short_project, tmp_path):
+    files = re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", (DOCS / "models.md").read_text(), re.DOTALL)
+    project = write_project(shutil.copytree(short_project, tmp_path / "shop"), files)
+    build(project)
+    assert query(project, "select share from review.busy_shares") == [(pytest.approx(1 / 7),)] * 7
+    assert query(project, "select sold, place, out_of from review.busy_ranks") == [(4, 4, 7)] * 7
