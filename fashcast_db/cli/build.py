@@ -18,17 +18,17 @@ _LEVELS = {"item": "by product and store", "total": "in total"}
 
 
 def build(project: ProjectOption = Path()) -> None:
-    """Turn the sources into a published forecast, running only what changed."""
+    """Run what changed, and publish the forecast."""
     with showing_progress() as progress:
         summary = Project(project).build(progress)
     show(map(printable, _report(summary, project)))
 
 
 def demo(
-    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Where to write it. [default: demo]")] = None,
+    folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="Where to write it. [default: demo]")] = None,
     project: Annotated[Path | None, typer.Option("--project", metavar="DIR", help="The same as DIR.")] = None,
 ) -> None:
-    """Write a simulated fashion chain, build it, and show what to look at."""
+    """Write a simulated fashion chain and build it."""
     from fashcast_db.demo import write_demo  # imports numpy
 
     if folder and project:
