@@ -9,10 +9,12 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
+import duckdb
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
 
 from fashcast_db.errors import FashcastError, suggest
+from fashcast_db.quoting import literal
 from fashcast_db.runner.model import read_text
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -55,8 +57,8 @@ class SourceSettings(_Table):
     @classmethod
     def _whole_dates(cls, formats: list[str]) -> list[str]:
         for text in formats:
-            codes = set(re.findall("%-?(.?)", text))
-            if not (codes <= set("YyGmbBVjduaAHIMSfpzZ") and codes & set("YyG") and codes & set("mbBVj")):
+            codes = set(re.findall("%-?(.)", text))
+            if not (codes & set("YyG") and codes & set("mbBVj") and _is_date_format(text)):
                 raise ValueError('Give the year as %Y or %y, the month as %m, %b or %B and the day as %d: "%d.%m.%Y".')
         return formats
 
@@ -136,6 +138,13 @@ class Settings(_Table):
         }
 
 
+def _is_date_format(text: str) -> bool:
+    with duckdb.connect() as connection, suppress(duckdb.Error):
+        connection.execute(f"select try_strptime('', {literal(text)})")
+        return True
+    return False
+
+
 def _quantile_name(level: float) -> str:
     return f"p{level * 100:g}".replace(".", "_")
 
@@ -151,7 +160,8 @@ def load_settings(project: Path) -> Settings:
     except tomllib.TOMLDecodeError as error:
         raise FashcastError(_explain_syntax(error, path, text)) from None
     except ValidationError as error:
-        raise FashcastError("\n".join(_explain(fault, path, text) for fault in error.errors()[:5])) from None
+        messages = dict.fromkeys(_explain(fault, path, text) for fault in error.errors()[:10])
+        raise FashcastError("\n".join(messages)) from None
 
 
 def _refuse_missing(path: Path) -> None:

@@ -31,12 +31,13 @@ covered as (
     from dates
 ),
 
--- A chain that has not sold on a Sunday for four weeks or more has finished its week on Saturday.
+-- A chain that sells on most days, but has not on a Sunday for four weeks, finishes its week on Saturday.
 next_trade as (
-    select min(6 - {{ days_between('dates.date', 'covered.last_sale') }} % 7) as idle_days
+    {% set age = days_between('dates.date', 'covered.last_sale') -%}
+    select case when count(*) >= 20 then min(6 - {{ age }} % 7) else 0 end as idle_days
     from dates
     cross join covered
-    where {{ days_between('covered.first_day', 'covered.last_sale') }} >= 28
+    where {{ age }} < 28
 ),
 
 first_unknown as (
@@ -48,7 +49,7 @@ first_unknown as (
         {%- elif grain == 'day' or sales.spacing != 'day' -%}
         {{ add_days('covered.last_sale', 1) }} as date
         {%- else -%}
-        {{ add_days('covered.last_sale', '1 + coalesce(next_trade.idle_days, 0)') }} as date
+        {{ add_days('covered.last_sale', '1 + next_trade.idle_days') }} as date
         {%- endif %}
     from covered
     cross join next_trade

@@ -20,7 +20,7 @@ from fashcast_db.runner import Scope
 from fashcast_db.settings import SourceSettings
 from fashcast_db.sources.catalog import Source
 from fashcast_db.sources.files import DataFile
-from fashcast_db.sources.headers import header_score
+from fashcast_db.sources.headers import header_score, match_columns
 from fashcast_db.sources.raw import Raw, RawColumn
 
 SEPARATORS = ",;\t|"
@@ -73,9 +73,11 @@ def read_delimited(scope: Scope, file: DataFile, source: Source, settings: Sourc
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise FashcastError(f"{file} is not a whole gzip file. Export it again, or correct its name.") from None
         columns = [RawColumn(f"cell_{number}", header) for number, header in enumerate(layout.headers, 1)]
+        raw = Raw(file, columns, layout.row_of, layout.separator)
         if not _load(scope, copy, columns, layout.separator):
+            match_columns(raw, source)  # a wrong header is the likelier cause, and so is reported first
             raise FashcastError(_explain_broken_row(layout, source))
-    return Raw(file, columns, layout.row_of, layout.separator)
+    return raw
 
 
 def _open(file: DataFile, encoding: str) -> io.TextIOWrapper:
@@ -115,7 +117,10 @@ def _find_header(file: DataFile, source: Source, settings: SourceSettings) -> _L
             reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
             if headers := next(reader):
                 layouts.append(_Layout(file, encoding, separator, headers, start + 1, start + reader.line_num))
-    return max(layouts, key=lambda layout: header_score(layout.headers, source))
+    best = max(layouts, key=lambda layout: header_score(layout.headers, source))
+    if any("\0" in header for header in best.headers):  # SQL cannot hold it, and no text file has it
+        raise UnicodeError
+    return best
 
 
 def _load(scope: Scope, path: Path, columns: list[RawColumn], separator: str) -> bool:

@@ -16,7 +16,7 @@ class DataFile:
     path: Path
 
     def __str__(self) -> str:
-        return f"data/{self.path.name}"
+        return f"data/{self.path.name}".encode(errors="replace").decode()  # a name need not be valid text
 
     @property
     def stem(self) -> str:

@@ -38,7 +38,7 @@ def snake_case(header: str) -> str:
 
 def trimmed(cell: str) -> str:
     """SQL for a cell's text without the spaces around it, and null if it is blank."""
-    spaces = "chr(9) || chr(10) || chr(13) || chr(26) || chr(32) || chr(160) || chr(8203) || chr(8239) || chr(65279)"
+    spaces = " || ".join(f"chr({ord(space)})" for space in " \t\n\r\0\x1a\u00a0\u200b\u202f\ufeff")
     # Most cells begin and end with a visible ASCII character, and trimming is slow.
     return (
         f"case when ascii({cell}) between 33 and 126 and ascii({cell}[-1]) between 33 and 126 then {cell} "

@@ -25,7 +25,7 @@ def remove_non_data(scope: Scope, raw: Raw, columns: Mapping[str, Column], sourc
     removed = _remove(scope, cells, _footer(scope, cells, anchor.cell, source))
     if source.is_dated:
         labelled = " or ".join(f"regexp_matches({cell}, {literal('^ *' + _TOTAL)})" for cell in cells)
-        undated = f"not regexp_matches(coalesce({anchor.cell}, ''), '^[0-9]|[0-9][^0-9]+[0-9]')"
+        undated = f"regexp_matches(coalesce({anchor.cell}, ''), {literal('^[^0-9]*$|^ *' + _TOTAL)})"
         removed += _remove(scope, cells, f"case when {undated} then {labelled} end")
     if "units" in source.required:
         keys = [columns[name].raw.cell for name in ("sku", "store") if name in columns]
@@ -44,10 +44,12 @@ def remove_non_data(scope: Scope, raw: Raw, columns: Mapping[str, Column], sourc
 def _footer(scope: Scope, cells: list[str], anchor: str, source: Source) -> str:
     """A condition for the remarks under a table and, in a list of products or stores, for its total."""
     texts = ", ".join(f"{trimmed(cell)} as {cell}" for cell in cells)
+    # A product may have nothing but its key, so there it takes a label or a sentence to make a remark.
+    remark = r"[^\W\d]{3}:? | [^\W\d]{3}" if source.is_dated else r"[^\W\d]: |[^\W\d]{2} [^\W\d]+ \w"
     records = []
     for row in scope.query(f"select record, {texts} from (from raw order by record desc limit {_FOOTER_ROWS})"):
         first, *others = (row[cell] for cell in cells if row[cell])
-        is_remark = len(cells) > 1 and row[cells[0]] and not others and re.search(r"[^\W\d]{3}:? | [^\W\d]{3}", first)
+        is_remark = len(cells) > 1 and row[cells[0]] and not others and re.search(remark, first)
         is_total = re.fullmatch(_TOTAL + ":?", first) and not re.search(r"[^\W\d]", "".join(others))
         if not (is_remark or is_total) or (source.is_dated and others and re.search(r"\d", row[anchor] or "")):
             break

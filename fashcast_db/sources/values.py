@@ -80,6 +80,8 @@ def type_columns(columns: Mapping[str, Column], speller: Speller) -> TypedRows:
             faults.append(Fault(column.raw, unread, _explain_unread(column, source)))
         else:
             value = _cast(column, speller.timezone)
+            if raw.separator:  # some exports write ="007", so that spreadsheets keep the zeros
+                value = f"""case when {column.raw.cell} like '="%"' then nullif(({value})[3:-2], '') else {value} end"""
         values[name] = value = _by_role(value, column)
         faults += [Fault(column.raw, *limit) for limit in _limits(value, column, source)]
     # Stored as text, the name would cost as much as all other columns together.
@@ -101,12 +103,15 @@ def _cast(column: Column, timezone: str | None) -> str:
     if _TEMPORAL.fullmatch(sql_type) and not is_text:
         return dates.day_in(cell, timezone or column.raw.timezone) if sql_type == ZONED else f"cast({cell} as date)"
     if sql_type in ("FLOAT", "DOUBLE"):
-        number = f"nullif({cell}, 'nan')"
+        number = f"case when not isnan({cell}) then {cell} end"  # Parquet's statistics would defeat nullif
         # One missing value makes pandas store the key 40117 as 40117.0.
         return rf"regexp_replace(cast({number} as varchar), '\.0$', '')" if is_text else f"cast({number} as double)"
     if _NUMERIC.fullmatch(sql_type):
         return f"cast({cell} as {'varchar' if is_text else 'double'})"
-    return f"nfc_normalize({trimmed(f'cast({cell} as varchar)')})"
+    # Keys that look the same must be the same: no-break spaces become spaces, and accents join their letters.
+    text = f"cast({cell} as varchar)"
+    unified = f"nfc_normalize(replace({text}, chr(160), ' '))"
+    return f"case when strlen({text}) = length({text}) then {trimmed(text)} else {trimmed(unified)} end"
 
 
 def _by_role(value: str, column: Column) -> str:
