@@ -3,6 +3,8 @@ select
     'data' as source,
     'unread_file' as kind,
     0 as rows,
-    concat(file, ' is not read: it does not have the name and extension of a source, as products.csv does.') as message
+    concat(
+        file, ' is not read. The sources are sales, products, stores, plan, weather and signals, as CSV or Parquet.'
+    ) as message
 from {{ ref('sources.files') }}
 where source is null
