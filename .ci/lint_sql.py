@@ -1,0 +1,88 @@
+"""Lints the SQL models: `uv run .ci/lint_sql.py [--fix] [PATH ...]`. The rules are in .sqlfluff.
+
+Models ask the database questions while they render, so plain `sqlfluff lint` cannot read them. Here sqlfluff
+renders each one with fashcast's own Jinja, against a build of the demo, and reports on the lines as written.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from jinja2 import Environment
+from sqlfluff.core import FluffConfig, Linter
+from sqlfluff.core.templaters import JinjaTemplater
+
+from fashcast_db import Project
+from fashcast_db.demo import write_demo
+from fashcast_db.errors import FashcastError
+from fashcast_db.pipeline import BUILT_IN_MODELS
+from fashcast_db.quoting import identifier, literal
+from fashcast_db.runner import Runner, Scope, relation_of
+from fashcast_db.runner.sql_model import SqlModel
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class ModelTemplater(JinjaTemplater):
+    """Gives each model the macros and inputs that it has in a build."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self.runner = runner
+        self.models = {
+            model.path.resolve(): model
+            for model in runner.graph.models.values()
+            if isinstance(model, SqlModel) and model.path
+        }
+
+    def __eq__(self, other: object) -> bool:
+        """sqlfluff warns unless this equals the templater that its settings name."""
+        return isinstance(other, JinjaTemplater)
+
+    def _get_jinja_env(self, config: FluffConfig | None = None) -> Environment:
+        jinja = super()._get_jinja_env(config)
+        jinja.filters.update(identifier=identifier, literal=literal)
+        return jinja
+
+    def construct_render_func(
+        self, fname: str | None = None, config: FluffConfig | None = None
+    ) -> tuple[Environment, dict[str, Any], Callable[[str], str]]:
+        jinja, context, _ = super().construct_render_func(fname, config)
+        path = Path(str(fname)).resolve()
+        model, graph = self.models[path], self.runner.graph
+        inputs = {name: graph[name] for name in graph.inputs[model.name]}
+        self.runner.run(inputs)
+        scope = Scope(self.runner.connection, "", {name: relation_of(name) for name in inputs}, inputs)
+        # Jinja drops a template's last newline, which sqlfluff wants to see.
+        return jinja, context, lambda text: model.macros.render(model.macros.parse(text + "\n", path), scope)
+
+
+def lint(paths: list[Path], fix: bool) -> int:
+    """Prints each finding, and returns how many there are."""
+    config = FluffConfig.from_path(str(ROOT))
+    with TemporaryDirectory() as folder:
+        write_demo(Path(folder))
+        with Project(folder).runner() as runner:
+            linter = Linter(config=config)
+            linter.templater = ModelTemplater(runner)
+            result = linter.lint_paths(tuple(map(str, paths)), fix=fix, apply_fixes=fix, processes=1)
+    files = result.as_records()
+    findings = [(file["filepath"], found) for file in files for found in file["violations"]]
+    for path, found in findings:
+        print(f"{path}:{found['start_line_no']}:{found['start_line_pos']}: {found['code']} {found['description']}")
+    print(f"sqlfluff: {len(findings)} findings in {len(files)} models")
+    return len(findings)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, default=[BUILT_IN_MODELS], help="models, or folders of them")
+    parser.add_argument("--fix", action="store_true", help="rewrite what sqlfluff can")
+    options = parser.parse_args()
+    try:
+        sys.exit(lint(options.paths, options.fix) > 0)
+    except FashcastError as error:
+        sys.exit(str(error))
