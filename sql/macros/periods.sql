@@ -47,3 +47,8 @@ cast(year({{ date }}) * 12 + month({{ date }}) as integer)
 {% macro each_day(first, last) -%}
 {{ add_days(first, 'unnest(generate_series(0, ' ~ days_between(first, last) ~ '))') }}
 {%- endmacro %}
+
+{# The day that stands for a period, given its first day. #}
+{% macro middle_of(date) -%}
+{{ date if grain == 'day' else add_days(date, 3 if grain == 'week' else 14) }}
+{%- endmacro %}

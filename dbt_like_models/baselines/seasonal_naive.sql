@@ -1,0 +1,4 @@
+-- The same weekday of the last week, or the same week or month of the last year.
+-- materialized: view
+
+{{ same_period_mean(seasons=1) }}

@@ -1,0 +1,64 @@
+-- The backtest error of each method's expected units. A method that could not forecast every fold is left out.
+-- grain: level, segment, method
+-- column level: What is scored: 'item' (sku and store), a roll-up, or the items of one 'store' or 'category'.
+-- column segment: That store or category, or 'all'.
+-- column wape: The absolute error over the units sold.
+-- column mape: The mean of the absolute error over the units sold, on rows that sold.
+-- column mae: The mean absolute error, in units.
+-- column mse: The mean squared error.
+-- column rmse: The root of the mean squared error, in units.
+-- column r2: The share of the variance of sales that the forecast explains.
+-- column bias: The forecast less the units sold, over the units sold.
+-- column coverage: The share of rows that sold between the lowest and the highest quantile. Chosen rows only.
+-- column chosen: Whether this is the forecast as it would have shipped, with its choices made on earlier folds.
+{% set errors = ref('learning.errors') %}
+{% set totals = ['all_rows', 'selling_rows', 'actual', 'squared_actual', 'covered_rows'] %}
+{% set sums = ['rows', 'error', 'absolute', 'squared', 'relative'] %}
+
+with shipped as (
+    select case when count(distinct method) = 1 then max(method) else 'vote' end as method
+    from {{ ref('learning.blends') }}
+    where fold > 0
+),
+
+segments as (
+    select *, level as scored_level, 'all' as segment from {{ errors }}
+    union all
+    select *, 'store', store from {{ errors }} where level = 'item'
+    union all
+    select *, 'category', category from {{ errors }} where level = 'item'
+),
+
+by_method as (
+    {% call(name) each_method() %}
+    select
+        scored_level, segment, '{{ name }}' as method, false as chosen, {{ totals | join(', ') }},
+        {% for sum in sums %}{{ name }}_{{ sum }} as sum_{{ sum }}{{ ', ' if not loop.last }}{% endfor %}
+    from segments
+    where '{{ name }}' not in (select shipped.method from shipped)
+    union all
+    {% endcall %}
+    select
+        scored_level, segment, shipped.method, true as chosen, {{ totals | join(', ') }},
+        {% for sum in sums %}chosen_{{ sum }}{{ ', ' if not loop.last }}{% endfor %}
+    from segments
+    cross join shipped
+)
+
+select
+    scored_level as level,
+    segment,
+    method,
+    {{ divide('sum(sum_absolute)', 'sum(actual)') }} as wape,
+    {{ divide('sum(sum_relative)', 'sum(selling_rows)') }} as mape,
+    sum(sum_absolute) / sum(all_rows) as mae,
+    sum(sum_squared) / sum(all_rows) as mse,
+    sqrt(sum(sum_squared) / sum(all_rows)) as rmse,
+    1 - {{ divide('sum(sum_squared)', 'greatest(0, sum(squared_actual) - pow(sum(actual), 2) / sum(all_rows))') }} as r2,
+    {{ divide('sum(sum_error)', 'sum(actual)') }} as bias,
+    case when chosen then sum(covered_rows) / sum(all_rows) end as coverage,
+    chosen
+from by_method
+group by scored_level, segment, method, chosen
+having sum(sum_rows) = sum(all_rows)
+order by scored_level, segment, wape, method

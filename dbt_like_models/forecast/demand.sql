@@ -1,0 +1,47 @@
+-- Expected demand for each product in each store, for each period of the horizon.
+-- grain: sku, store, date
+-- audit: units is not null and isfinite(units) and units >= 0
+-- audit: variance >= 0{% for name in quantiles %} and {{ 0 if loop.first else loop.previtem }} <= {{ name }}{% endfor %}
+-- column variance: The variance of demand, which is negative binomial for counts and gamma for amounts.
+{% set prices = ref('panel.prices') %}
+{% set plan = ref('panel.plan') %}
+{% set has_discount = 'discount' in columns(plan) %}
+
+with forecasts as (
+    select
+        forecasts.*,
+        series.sku,
+        series.store,
+        case when series.first_line is null then 'peer_average' else blends.method end as method
+    from {{ ref('learning.distributions') }} as forecasts
+    inner join {{ ref('panel.series') }} as series on forecasts.series_id = series.series_id
+    inner join {{ ref('learning.blends') }} as blends on forecasts.origin = blends.origin
+    where forecasts.level = 'item' and forecasts.fold = 0
+)
+
+select
+    forecasts.sku,
+    forecasts.store,
+    forecasts.date,
+    forecasts.step,
+    forecasts.units,
+    {% for name in quantiles %}
+    forecasts.{{ name }},
+    {% endfor %}
+    forecasts.calibrated_variance as variance,
+    forecasts.units * coalesce(
+        {{ price_in_force(prices) }},
+        {% if has_discount %}
+        products.rrp * (1 - nullif({{ planned(plan, 'discount') }}, 0)),
+        {% endif %}
+        last_prices.price,
+        products.rrp
+    ) as revenue,
+    forecasts.method,
+    forecasts.origin as as_of
+from forecasts
+left join {{ ref('staging.products') }} as products on forecasts.sku = products.sku
+left join {{ ref('panel.last_prices') }} as last_prices on forecasts.sku = last_prices.sku and forecasts.store = last_prices.store
+{{ join_prices(prices, 'forecasts', middle_of('forecasts.date')) }}
+{{ join_plan(plan, 'forecasts') if has_discount }}
+order by forecasts.sku, forecasts.store, forecasts.date

@@ -1,0 +1,14 @@
+-- The sampled examples with what then sold.
+-- A first year's rows know no last year, so trees would learn its seasons a second time: they count for less.
+-- materialized: view
+
+select
+    features.*,
+    coalesce(history.units, 0) as actual,
+    case when features.period - {{ cycles_per_year() }} * {{ periods_per_cycle() }} < (
+        select min(calendar.period) from {{ ref('panel.calendar') }} as calendar
+    ) then 0.3 else 1.0 end as weight,
+    {{ draw('features.series_id', 'features.example_number', seed=3) }} as draw
+from {{ ref('learning.features') }} as features
+left join {{ ref('panel.history') }} as history on features.series_id = history.series_id and features.period = history.period
+where features.is_training

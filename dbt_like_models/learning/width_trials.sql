@@ -1,0 +1,36 @@
+-- The quantile loss of each fold, level and size band, had its variances been `width` times the first guess.
+-- grain: fold, level, size_band, width_step
+{% set rows_per_band = 1000 %}
+
+with backtest as (
+    select level, series_id, period, fold, size_band, is_whole, actual, units, variance
+    from {{ ref('learning.all_levels') }}
+    where fold > 0 and units > 0
+),
+
+sizes as (select fold, level, size_band, count(*) as size from backtest group by fold, level, size_band),
+
+trials as (
+    select backtest.*, sizes.size, widths.width_step, pow(2, widths.width_step / 2) as width
+    from backtest
+    inner join sizes on {{ same(['fold', 'level', 'size_band'], 'backtest', 'sizes') }}
+    cross join (select unnest([-16, -12, -8, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 8, 10]) as width_step) as widths
+    where {{ draw('backtest.series_id', 'backtest.period', seed=5) }} < {{ rows_per_band }} / sizes.size
+)
+
+select
+    trials.fold,
+    trials.level,
+    trials.size_band,
+    trials.width_step,
+    trials.width,
+    count(*) as trials,
+    trials.size * avg(
+        {% for name, level in [('band_low', 0.1), ('band_middle', 0.5), ('band_high', 0.9)] %}
+        {% set error = '(trials.actual - %s)' % quantile_of(name, 'trials.units', 'trials.is_whole') %}
+        greatest({{ level }} * {{ error }}, ({{ level }} - 1) * {{ error }}){{ ' +' if not loop.last }}
+        {% endfor %}
+    ) as loss
+from trials
+{{ join_quantiles('trials.units', 'trials.variance * trials.width', 'trials.is_whole') }}
+group by trials.fold, trials.level, trials.size_band, trials.width_step, trials.width, trials.size

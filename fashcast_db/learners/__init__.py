@@ -1,0 +1,1 @@
+"""scikit-learn estimators and distributions. They know nothing of SQL or files."""

@@ -1,0 +1,64 @@
+{#
+    The sales of groups of series, by cycle: units, exposure (series x periods on sale) and both summed over the windows
+    that end with that cycle. A series counts from its first sales line, since before that nobody knew of it.
+#}
+{% macro pooled_cycles(series, keys) -%}
+{%- set by = keys | join(', ') -%}
+with members as (
+    select series.*, known.cycle as known_cycle, greatest(coalesce(ended.cycle, 0), known.cycle) as last_cycle
+    from {{ series }} as series
+    inner join {{ ref('panel.calendar') }} as known on series.known_period = known.period
+    left join {{ ref('panel.calendar') }} as ended on series.last_period = ended.period
+),
+
+lives as (
+    select {{ by }}, unnest(generate_series(min(known_cycle), least(max(last_cycle), 0))) as cycle
+    from members
+    group by {{ by }}
+),
+
+changes as (
+    select {{ by }}, cycle, 0 as joined, 0 as units, 0 as lost from lives
+    union all
+    select {{ by }}, known_cycle, 1, 0, 0 from members
+    union all
+    select {{ by }}, last_cycle + 1, -1, 0, 0 from members where last_cycle < 0
+    union all
+    select {{ by }}, cycles.cycle, 0, cycles.units, cycles.lost
+    from {{ ref('panel.cycles') }} as cycles
+    inner join members on cycles.series_id = members.series_id
+    where cycles.cycle between members.known_cycle and members.last_cycle
+),
+
+pooled as (
+    select
+        {{ by }},
+        cast(cycle as integer) as cycle,
+        sum(units) as units,
+        sum(lost) as lost,
+        greatest(0, {{ periods_per_cycle() }} * sum(sum(joined)) over (partition by {{ by }} order by cycle) - sum(lost)) as exposure
+    from changes
+    group by {{ by }}, cycle
+)
+
+select
+    *
+    {% for window in ['short', 'long', 'year'] %}
+    {% for measure in ['units', 'exposure'] %}
+    , sum({{ measure }}) over (
+        partition by {{ by }} order by cycle rows {{ cycles_in(window) | int - 1 }} preceding
+    ) as {{ window }}_{{ measure }}
+    {% endfor %}
+    {% endfor %}
+    , sum(lost) over (partition by {{ by }} order by cycle rows {{ cycles_in('long') | int - 1 }} preceding) as long_lost
+from pooled
+{%- endmacro %}
+
+{# Nested windows added up, so that recent cycles count most and a long closure still leaves something to go by. #}
+{% macro tapered(relation, measure) -%}
+({{ relation }}.short_{{ measure }} + {{ relation }}.long_{{ measure }} / 2 + {{ relation }}.year_{{ measure }} / 16) / 1.5625
+{%- endmacro %}
+
+{% macro tapered_rate(relation) -%}
+{{ divide(tapered(relation, 'units'), tapered(relation, 'exposure')) }}
+{%- endmacro %}
