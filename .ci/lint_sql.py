@@ -5,6 +5,7 @@ renders each one with fashcast's own Jinja, against a build of the demo, and rep
 """
 
 import argparse
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -72,9 +73,15 @@ def lint(paths: list[Path], fix: bool) -> int:
     files = result.as_records()
     findings = [(file["filepath"], found) for file in files for found in file["violations"]]
     for path, found in findings:
-        print(f"{path}:{found['start_line_no']}:{found['start_line_pos']}: {found['code']} {found['description']}")
+        place = f"{os.path.relpath(path)}:{found['start_line_no']}:{found['start_line_pos']}"
+        print(f"{place}: {found['code']} {found['description']}")
+    # After an error of its own, sqlfluff only warns and leaves that file out.
+    wanted = {file.resolve() for path in paths for file in (path.rglob("*.sql") if path.is_dir() else [path])}
+    skipped = wanted - {Path(file["filepath"]).resolve() for file in files}
+    for file in sorted(skipped):
+        print(f"{file}: not linted")
     print(f"sqlfluff: {len(findings)} findings in {len(files)} models")
-    return len(findings)
+    return len(findings) + len(skipped)
 
 
 if __name__ == "__main__":
