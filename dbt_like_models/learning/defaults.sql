@@ -6,6 +6,7 @@
 select
     folds.origin,
     folds.origin_period,
+    fits.years,
     case
         when fits.fit_origin is not null then 'lightgbm'
         {% if 'seasonal_average' in baselines %}

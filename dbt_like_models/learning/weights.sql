@@ -21,7 +21,10 @@ earlier as (
     from backtest
     inner join sizes on backtest.origin = sizes.origin
     inner join defaults on backtest.period <= defaults.origin_period
+    inner join defaults as tested on backtest.origin = tested.origin
     where {{ draw('backtest.series_id', 'backtest.example_number', seed=4) }} < {{ rows_per_fold }} / sizes.size
+        -- In its second year a model learns to use last year, so a much younger one says little about it.
+        and not coalesce(defaults.years > 1 and tested.years < least(2, 0.85 * defaults.years), false)
 ),
 
 trials as (
