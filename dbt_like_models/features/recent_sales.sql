@@ -7,8 +7,7 @@ select
     windows.origin,
     levels.level,
     {% for window in ['latest', 'short', 'medium', 'long', 'year'] %}
-    {{ shrink('windows.%s_units' % window, 'windows.%s_exposure' % window, 'levels.level', '2 * levels.strength') }}
-    / levels.level as {{ window }}_factor,
+    {{ window_rate(window, strength=2) }} / levels.level as {{ window }}_factor,
     {% endfor %}
     levels.peer_rate / levels.level as peer_ratio,
     {{ divide('windows.long_selling_periods', 'windows.long_exposure') }} as selling_share,

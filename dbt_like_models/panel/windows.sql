@@ -1,9 +1,10 @@
 -- What each series sold in the windows that end at its origin, and for how many periods it was available in them.
--- `prior` is the long window of a year earlier.
--- One row per sku, store and origin.
-{% set windows = ['latest', 'short', 'medium', 'long', 'year'] %}
+-- The `prior_` windows end a year earlier. One row per sku, store and origin.
 {% set year = cycles_per_year() | int %}
 {% set long = cycles_in('long') | int %}
+{% set windows = [
+    ('latest', 0), ('short', 0), ('medium', 0), ('long', 0), ('year', 0), ('short', year), ('long', year)
+] %}
 
 with origins as (
     select origins.*, origins.origin_period - series.first_period + 1 as periods_on_sale
@@ -12,25 +13,23 @@ with origins as (
 ),
 
 past as (
-    select origins.origin_cycle, origins.origin_cycle - cycles.cycle as age, cycles.*
+    select cycles.*, origins.origin_cycle, origins.origin_cycle - cycles.cycle as age
     from origins
     inner join {{ ref('panel.cycles') }} as cycles
         on origins.series_id = cycles.series_id
-        and cycles.cycle between origins.origin_cycle - {{ year + long - 1 }} and origins.origin_cycle
+            and cycles.cycle between origins.origin_cycle - {{ year + long - 1 }} and origins.origin_cycle
 ),
 
 sums as (
     select
         series_id,
         origin_cycle,
-        {% for window in windows %}
-        sum(case when age < {{ cycles_in(window) }} then units end) as {{ window }}_units,
-        sum(case when age < {{ cycles_in(window) }} then lost end) as {{ window }}_lost,
+        {% for window, lag in windows %}
+        {% set name = ('prior_' if lag else '') ~ window %}
+        {% set inside = 'age between %d and %d' % (lag, lag + cycles_in(window) | int - 1) %}
+        sum(case when {{ inside }} then units end) as {{ name }}_units,
+        sum(case when {{ inside }} then lost end) as {{ name }}_lost,
         {% endfor %}
-        sum(case when age >= {{ year }} then units end) as prior_units,
-        sum(case when age >= {{ year }} then lost end) as prior_lost,
-        sum(case when age - {{ year }} between 0 and {{ cycles_in('short') }} - 1 then units end) as prior_short_units,
-        sum(case when age - {{ year }} between 0 and {{ cycles_in('short') }} - 1 then lost end) as prior_short_lost,
         sum(case when age < {{ long }} then squares end) as long_squares,
         sum(case when age < {{ long }} then selling_periods end) as long_selling_periods,
         max(last_selling_period) as last_selling_period
@@ -46,17 +45,16 @@ select
     origins.origin_cycle,
     origins.scored_steps > 0 as is_scored,
     origins.periods_on_sale,
-    {% for window in windows %}
-    coalesce(sums.{{ window }}_units, 0) as {{ window }}_units,
-    greatest(0, least(origins.periods_on_sale, {{ cycles_in(window) }} * {{ periods_per_cycle() }})
-        - coalesce(sums.{{ window }}_lost, 0)) as {{ window }}_exposure,
+    {% for window, lag in windows %}
+    {% set name = ('prior_' if lag else '') ~ window %}
+    {% set per_cycle = periods_per_cycle() | int %}
+    coalesce(sums.{{ name }}_units, 0) as {{ name }}_units,
+    greatest(
+        0,
+        least(origins.periods_on_sale - {{ lag * per_cycle }}, {{ cycles_in(window) | int * per_cycle }})
+        - coalesce(sums.{{ name }}_lost, 0)
+    ) as {{ name }}_exposure,
     {% endfor %}
-    coalesce(sums.prior_units, 0) as prior_units,
-    greatest(0, least(origins.periods_on_sale - {{ year }} * {{ periods_per_cycle() }}, {{ long }} * {{ periods_per_cycle() }})
-        - coalesce(sums.prior_lost, 0)) as prior_exposure,
-    coalesce(sums.prior_short_units, 0) as prior_short_units,
-    greatest(0, least(origins.periods_on_sale - {{ year }} * {{ periods_per_cycle() }}, {{ cycles_in('short') }} * {{ periods_per_cycle() }})
-        - coalesce(sums.prior_short_lost, 0)) as prior_short_exposure,
     coalesce(sums.long_squares, 0) as long_squares,
     coalesce(sums.long_selling_periods, 0) as long_selling_periods,
     origins.origin_period - sums.last_selling_period as periods_since_sale

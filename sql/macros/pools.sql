@@ -62,3 +62,29 @@ from pooled
 {% macro tapered_rate(relation) -%}
 {{ divide(tapered(relation, 'units'), tapered(relation, 'exposure')) }}
 {%- endmacro %}
+
+{# A series' rate in one of panel.windows, pulled towards its level. Needs `windows` and `levels` in the query. #}
+{% macro window_rate(window, strength) -%}
+{{ shrink('windows.%s_units' % window, 'windows.%s_exposure' % window, 'levels.level', strength ~ ' * levels.strength') }}
+{%- endmacro %}
+
+{#
+    How a pool of series sold a year before each date, as a multiple of how it sold a year before the origin, or, where
+    that is too early, at the origin. `wanted` has the pool's key, origin_cycle, cycle and step.
+#}
+{% macro pooled_season(wanted, cycles, key) -%}
+{%- set usual = 'nullif(coalesce(%s, %s), 0)' % (tapered_rate('year_earlier'), tapered_rate('at_origin')) -%}
+select
+    wanted.*,
+    case when last_year.exposure > 0
+        then {{ shrink('last_year.units', 'last_year.exposure', usual, 'least(10, 1000 * %s)' % usual) }} / {{ usual }}
+    end as season
+from {{ wanted }} as wanted
+{% for name, cycle in [
+    ('last_year', 'wanted.cycle - %s * %s' % (years_back('wanted.step'), cycles_per_year())),
+    ('at_origin', 'wanted.origin_cycle'),
+    ('year_earlier', 'wanted.origin_cycle - ' ~ cycles_per_year()),
+] %}
+left join {{ cycles }} as {{ name }} on wanted.{{ key }} = {{ name }}.{{ key }} and {{ cycle }} = {{ name }}.cycle
+{% endfor %}
+{%- endmacro %}

@@ -1,0 +1,15 @@
+-- How the product's style sold across all stores a year before the date, against its level then.
+-- grain: sku, origin, date
+-- requires: panel.second_year
+
+with wanted as (
+    select distinct examples.sku, examples.origin, examples.date, series.style, origin_cycle, cycle, step
+    from {{ ref('panel.examples') }} as examples
+    inner join {{ ref('panel.series') }} as series on examples.series_id = series.series_id
+),
+
+seasons as ({{ pooled_season('wanted', ref('panel.style_cycles'), 'style') }})
+
+select sku, origin, date, season as season_factor, pow(season, 0.2) as season_multiplier
+from seasons
+where season is not null
