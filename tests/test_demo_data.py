@@ -1,12 +1,16 @@
 """The demo's files hold what docs/demo.md says that they do."""
 
+import json
 import re
+import shlex
 import shutil
 import tomllib
 from datetime import date
+from pathlib import Path
 
 import duckdb
 import pytest
+from helpers import fashcast
 
 from fashcast_db.demo import simulation, write_demo
 from fashcast_db.errors import FashcastError
@@ -245,3 +249,16 @@ def test_styles_follow_their_life_curves(sql):
     assert ratios["early_peak"] > 1.6
     assert 0.7 < ratios["steady"] < 1.4
     assert ratios["slow_build"] < 0.5
+
+
+def test_the_manuals_query_sets_the_forecast_against_the_truth(demo_project, sql, monkeypatch):
+    manual = (Path(__file__).parent.parent / "docs/demo.md").read_text(encoding="utf-8")
+    [example] = re.findall(r"```sh\nfashcast (.*?)```", manual, re.DOTALL)
+    monkeypatch.chdir(demo_project)
+    result = fashcast(*shlex.split(example), "--format", "json")
+    assert result.code == 0, result.err
+    days = json.loads(result.out)
+    assert [(day["date"], day["demand"]) for day in days] == sql(
+        f"select date::varchar, sum(demand) from demand where date > '{LAST_DAY}' group by all order by all"
+    )
+    assert sum(day["forecast"] for day in days) == pytest.approx(sum(day["expected"] for day in days), rel=0.2)
