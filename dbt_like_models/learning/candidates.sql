@@ -12,12 +12,12 @@ select
     {% for baseline in models('baselines') %}
     cast(coalesce({{ baseline.name }}.units, moving_average.units) as float) as {{ baseline.name }},
     {% endfor %}
-    case when examples.exposure = 0 and folds.fit_origin in (
-        select fits.fit_origin from {{ ref('learning.fits') }} as fits
-    ) then 0 else cast(lightgbm.units as float) end as lightgbm
+    case when examples.exposure = 0 and fits.fit_origin is not null then 0 else lightgbm.units end as lightgbm,
+    {{ divide('lightgbm.miss', 'lightgbm.units') }} as relative_miss
 from {{ ref('panel.examples') }} as examples
 inner join {{ ref('panel.folds') }} as folds on examples.origin = folds.origin
-left join {{ ref('panel.history') }} as history on examples.series_id = history.series_id and examples.period = history.period
+left join {{ ref('learning.fits') }} as fits on folds.fit_origin = fits.fit_origin
+left join {{ ref('panel.history') }} as history on {{ same(['series_id', 'period'], 'examples', 'history') }}
 {% for method in models('baselines') + [{'name': 'lightgbm', 'relation': ref('learning.lightgbm')}] %}
 left join {{ method.relation }} as {{ method.name }}
     on examples.series_id = {{ method.name }}.series_id and examples.example_number = {{ method.name }}.example_number

@@ -1,4 +1,5 @@
--- Each series' forecast, with a first guess at its variance from how much its own sales have varied.
+-- Each series' forecast, with a first guess at its variance from the miss that LightGBM expects, or else
+-- from how much its own sales have varied.
 -- A product that has never sold takes its peers' level. One row per series_id, origin and period.
 
 with blended as (
@@ -25,5 +26,10 @@ select
     actual,
     {% call(name) each_method() %}{{ name }}, {% endcall %}
     cast(cast(units as float) as double) as units,
-    cast(strength * units + dispersion * {{ widening('step') }} * units * units as float) as variance
+    cast(
+        greatest(strength * units, coalesce(
+            pi() / 2 * pow(relative_miss * units, 2),
+            strength * units + dispersion * {{ widening('step') }} * units * units
+        )) as float
+    ) as variance
 from blended

@@ -1,4 +1,4 @@
-# LightGBM's forecasts: one row per series_id and example_number.
+# LightGBM's forecasts and their expected absolute errors: one row per series_id and example_number.
 from collections.abc import Mapping
 from datetime import date
 from functools import partial
@@ -18,8 +18,9 @@ def model(ctx: Context) -> Mapped:
 
 def predict(learners: Mapping[date, BoostedDemand], batch: pa.RecordBatch) -> pa.RecordBatch:
     rows = batch.to_pandas(strings_to_categorical=True, date_as_object=False)
-    units = np.zeros(len(rows))
+    units, miss = np.zeros((2, len(rows)), np.float32)
     for fit_origin, learner in learners.items():
         own = (rows["fit_origin"] == np.datetime64(fit_origin)).to_numpy()
-        units[own] = learner.predict(rows[own])
-    return batch.select(["series_id", "example_number"]).append_column("units", pa.array(units))
+        units[own], miss[own] = learner.predict_with_miss(rows[own])
+    keys = {name: batch[name] for name in ("series_id", "example_number")}
+    return pa.record_batch(keys | {"units": units, "miss": miss})

@@ -1,4 +1,4 @@
-"""One global LightGBM that corrects a log-linear forecast."""
+"""One global LightGBM that corrects a log-linear forecast, and a small one that says how far it usually misses."""
 
 import json
 from typing import Self
@@ -13,6 +13,19 @@ from fashcast_db.learners.log_linear import LogLinear
 from fashcast_db.learners.loss import Floats, RobustPoisson
 
 ROWS_PER_LEAF = 1500
+MISS_ROWS = 30_000
+MISS_TREES = 12
+
+_COMMON = {
+    "max_bin": 63,
+    "bin_construct_sample_cnt": 20_000,
+    "feature_pre_filter": False,
+    # One thread gives the same trees on every machine; callers work on several models or batches side by side.
+    # LightGBM keeps this number for the whole process and crashes if it changes under a fit, so every call says 1.
+    "num_threads": 1,
+    "force_col_wise": True,
+    "verbose": -1,
+}
 
 
 class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -24,7 +37,8 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     encoder_: Encoder
     linear_: LogLinear
-    booster_: lightgbm.Booster
+    correction_: lightgbm.Booster
+    miss_: lightgbm.Booster
 
     def __init__(self, years: float = 1, trees: int = 80, learning_rate: float = 0.15, leaves: int = 40) -> None:
         self.years = years
@@ -38,36 +52,22 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.encoder_ = Encoder().fit(features.drop(columns="base"), base)
         encoded = self.encoder_.transform(features)
         self.linear_ = LogLinear(penalty=0.02 / self.years).fit(encoded, actual, base, weight)
-        multiple = self.linear_.predict(encoded)
-        start = base * multiple
-        loss = RobustPoisson.around(start, actual, weight / (start * weight).mean())
-        gradient, hessian = loss.derivatives(start)
-        noise = float((gradient**2).sum() / hessian.sum())
-        parameters = {
-            "objective": lambda score, _: loss.derivatives(start * np.exp(score, dtype=np.float32)),
-            "learning_rate": self.learning_rate,
-            "num_leaves": int(np.clip(len(base) / ROWS_PER_LEAF, 4, self.leaves)),
-            "lambda_l2": 1 + 1000 * noise / min(1, self.years),
-            "max_delta_step": 1,
-            "feature_fraction": 0.5,
-            "max_bin": 63,
-            "bin_construct_sample_cnt": 20_000,
-            "feature_pre_filter": False,
-            # One thread gives the same trees on every machine; callers fit several models side by side.
-            "num_threads": 1,
-            "force_col_wise": True,
-            "verbose": -1,
-        }
-        self.booster_ = lightgbm.train(parameters, lightgbm.Dataset(_beside(encoded, multiple)), self.trees)
+        matrix, start = self._start(encoded, base)
+        self.correction_ = self._fit_correction(matrix, start, actual, weight)
+        some = slice(None, None, len(base) // MISS_ROWS + 1)
+        self.miss_ = _fit_miss(matrix[some], self._correct(matrix[some], start[some]), actual[some], weight[some])
         return self
 
     def predict(self, features: pd.DataFrame) -> Floats:
+        return self.predict_with_miss(features)[0]
+
+    def predict_with_miss(self, features: pd.DataFrame) -> tuple[Floats, Floats]:
+        """The expected demand, and its expected absolute error."""
         if features.empty:
-            return np.zeros(0)
-        encoded = self.encoder_.transform(features)
-        multiple = self.linear_.predict(encoded)
-        correction = np.asarray(self.booster_.predict(_beside(encoded, multiple), raw_score=True))
-        return np.asarray(features["base"].to_numpy(np.float64) * multiple * np.exp(correction))
+            return np.zeros(0), np.zeros(0)
+        matrix, start = self._start(self.encoder_.transform(features), features["base"].to_numpy(np.float32))
+        expected = self._correct(matrix, start)
+        return expected, expected * np.asarray(self.miss_.predict(matrix, num_threads=1))
 
     def to_json(self) -> str:
         """Plain data, where a pickle would run code when it is loaded."""
@@ -76,7 +76,7 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
                 "parameters": self.get_params(),
                 "encoder": vars(self.encoder_),
                 "linear": vars(self.linear_),
-                "trees": self.booster_.model_to_string(),
+                "trees": [self.correction_.model_to_string(), self.miss_.model_to_string()],
             }
         )
 
@@ -87,9 +87,37 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         model.encoder_, model.linear_ = Encoder(), LogLinear()
         vars(model.encoder_).update(stored["encoder"])
         vars(model.linear_).update(stored["linear"])
-        model.booster_ = lightgbm.Booster(model_str=stored["trees"])
+        model.correction_, model.miss_ = (lightgbm.Booster(model_str=trees) for trees in stored["trees"])
         return model
 
+    def _start(self, encoded: pd.DataFrame, base: Floats) -> tuple[Floats, Floats]:
+        """What the trees see, and the forecast that they start from."""
+        multiple = self.linear_.predict(encoded)
+        return np.concatenate([encoded.to_numpy().T, [multiple]], dtype=np.float32).T, base * multiple
 
-def _beside(encoded: pd.DataFrame, multiple: Floats) -> Floats:
-    return np.concatenate([encoded.to_numpy().T, [multiple]], dtype=np.float32).T
+    def _correct(self, matrix: Floats, start: Floats) -> Floats:
+        return np.asarray(start * np.exp(np.asarray(self.correction_.predict(matrix, raw_score=True, num_threads=1))))
+
+    def _fit_correction(self, matrix: Floats, start: Floats, actual: Floats, weight: Floats) -> lightgbm.Booster:
+        loss = RobustPoisson.around(start, actual, weight / (start * weight).mean())
+        gradient, hessian = loss.derivatives(start)
+        noise = float((gradient**2).sum() / hessian.sum())
+        parameters = {
+            "objective": lambda score, _: loss.derivatives(start * np.exp(score, dtype=np.float32)),
+            "learning_rate": self.learning_rate,
+            "num_leaves": int(np.clip(len(start) / ROWS_PER_LEAF, 4, self.leaves)),
+            "lambda_l2": 1 + 1000 * noise / min(1, self.years),
+            "max_delta_step": 1,
+            "feature_fraction": 0.5,
+        }
+        return lightgbm.train(_COMMON | parameters, lightgbm.Dataset(matrix), self.trees)
+
+
+def _fit_miss(matrix: Floats, expected: Floats, actual: Floats, weight: Floats) -> lightgbm.Booster:
+    """Learns the absolute error as a share of the forecast."""
+    share = (np.abs(actual - expected) / expected).clip(1e-4, 2 + 4 / expected)
+    weight = weight * np.sqrt(expected)
+    parameters = {"objective": "poisson", "learning_rate": 0.6, "num_leaves": 8, "min_data_in_leaf": 200}
+    return lightgbm.train(
+        _COMMON | parameters, lightgbm.Dataset(matrix, share, weight=weight / weight.mean()), MISS_TREES
+    )

@@ -1,7 +1,11 @@
 """The `ctx` that a Python model is given."""
 
-from collections.abc import Callable, Mapping
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import ibis
@@ -12,7 +16,7 @@ from ibis.backends.duckdb import Backend
 from fashcast_db.errors import FashcastError
 from fashcast_db.runner.model import Scope
 
-BATCH_ROWS = 100_000
+BATCH_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -53,9 +57,10 @@ class Context:
                 batches = self._backend.con.execute(ibis.to_sql(table)).to_arrow_reader(BATCH_ROWS)
                 # Most libraries refuse an empty batch, so the function gets one only if there is no other.
                 first = next(batches, pa.RecordBatch.from_pylist([], batches.schema))
-                connection.from_arrow(function(first)).create(target)
-                for batch in batches:
-                    connection.from_arrow(function(batch)).insert_into(target)
+                results = _map_ahead(function, chain([first], batches))
+                connection.from_arrow(next(results)).create(target)
+                for rows in results:
+                    connection.from_arrow(rows).insert_into(target)
             case ibis.Table():
                 connection.from_arrow(self._backend.to_pyarrow(result)).create(target)
             case pd.DataFrame():
@@ -69,3 +74,17 @@ class Context:
                 raise FashcastError(
                     f"model(ctx) returned {type(result).__name__}. Return an Ibis, Arrow or pandas table."
                 )
+
+
+def _map_ahead(
+    function: Callable[[pa.RecordBatch], pa.RecordBatch], batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    """Maps in order on every core, holding only as many batches as there are cores."""
+    cores = os.cpu_count() or 1
+    pending: deque[Future[pa.RecordBatch]] = deque()
+    with ThreadPoolExecutor(cores) as pool:
+        for batch in batches:
+            pending.append(pool.submit(function, batch))
+            if len(pending) > cores:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)

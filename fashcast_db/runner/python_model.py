@@ -13,8 +13,8 @@ from fashcast_db.errors import FashcastError
 from fashcast_db.runner.macros import Macros
 from fashcast_db.runner.model import Header, Model, Outcome, Scope, digest, read_text
 
-# Two threads that import one package by different doors can each find it half made.
-_IMPORTING = threading.Lock()
+# Libraries keep state for the whole process, and two threads that import one package can each find it half made.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(kw_only=True)
@@ -47,22 +47,22 @@ class PythonModel(Model):
     def prepare(self) -> None:
         """Imports take seconds, and need not wait for the SQL before this model."""
         imports: list[ast.stmt] = [node for node in self.tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-        with _IMPORTING, suppress(Exception):
+        with _ONE_AT_A_TIME, suppress(Exception):
             import_module("fashcast_db.runner.context")
             exec(compile(ast.Module(imports, []), str(self.path), "exec"), {})
 
     def materialize(self, scope: Scope) -> Outcome:
         namespace: dict[str, Any] = {"__name__": self.name, "__file__": str(self.path)}
         try:
-            with _IMPORTING:
+            with _ONE_AT_A_TIME:
                 # Ibis takes a second to import, which a build with nothing to do must not pay.
                 from fashcast_db.runner.context import Context
 
                 exec(compile(self.tree, str(self.path), "exec"), namespace)
-            if "model" not in namespace:
-                raise FashcastError("a Python model needs `def model(ctx)`, which returns a table.")
-            context = Context(scope, self.variables)
-            context.store(namespace["model"](context))
+                if "model" not in namespace:
+                    raise FashcastError("a Python model needs `def model(ctx)`, which returns a table.")
+                context = Context(scope, self.variables)
+                context.store(namespace["model"](context))
         except (Exception, SystemExit) as error:  # the analyst's code can raise anything
             lines = [
                 frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(self.path)
