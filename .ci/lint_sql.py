@@ -15,6 +15,7 @@ from typing import Any
 from jinja2 import Environment
 from sqlfluff.core import FluffConfig, Linter
 from sqlfluff.core.templaters import JinjaTemplater
+from sqlfluff.core.templaters.base import RawFileSlice, TemplatedFileSlice
 
 from fashcast_db import Project
 from fashcast_db.demo import write_demo
@@ -60,6 +61,22 @@ class ModelTemplater(JinjaTemplater):
         # Jinja drops a template's last newline, which sqlfluff wants to see.
         return jinja, context, lambda text: model.macros.render(model.macros.parse(text + "\n", path), scope)
 
+    def slice_file(
+        self, raw_str: str, render_func: Callable[[str], str], *args: Any, **options: Any
+    ) -> tuple[list[RawFileSlice], list[TemplatedFileSlice], str]:
+        """sqlfluff loses its place in nested call blocks, and would pass such a model unread. It is parsed whole."""
+        written, traced, sql = super().slice_file(raw_str, render_func, *args, **options)
+        if traced and traced[-1].templated_slice.stop != len(sql):
+            body, sql = raw_str.rstrip(), sql.strip()
+            ending = raw_str[len(body) :]
+            written = [RawFileSlice(body, "templated", 0), RawFileSlice(ending, "literal", len(body))]
+            traced = [
+                TemplatedFileSlice("templated", slice(0, len(body)), slice(0, len(sql))),
+                TemplatedFileSlice("literal", slice(len(body), len(raw_str)), slice(len(sql), len(sql + ending))),
+            ]
+            sql += ending
+        return written, traced, sql
+
 
 def lint(paths: list[Path], fix: bool) -> int:
     """Prints each finding, and returns how many there are."""
@@ -75,9 +92,10 @@ def lint(paths: list[Path], fix: bool) -> int:
     for path, found in findings:
         place = f"{os.path.relpath(path)}:{found['start_line_no']}:{found['start_line_pos']}"
         print(f"{place}: {found['code']} {found['description']}")
-    # After an error of its own, sqlfluff only warns and leaves that file out.
+    # Where sqlfluff cannot cope with a file, it only warns.
     wanted = {file.resolve() for path in paths for file in (path.rglob("*.sql") if path.is_dir() else [path])}
-    skipped = wanted - {Path(file["filepath"]).resolve() for file in files}
+    read = [file["filepath"] for file in files if file["violations"] or file["statistics"]["segments"]]
+    skipped = wanted - {Path(path).resolve() for path in read}
     for file in sorted(skipped):
         print(f"{file}: not linted")
     print(f"sqlfluff: {len(findings)} findings in {len(files)} models")
