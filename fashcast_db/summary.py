@@ -60,7 +60,7 @@ def read_forecast(connection: DuckDBPyConnection, settings: Settings) -> Forecas
         return None
     methods = tuple(method for (method,) in used)
     tried = {*methods, *(method for _, method, _, _ in accuracy)}
-    short_history = "lightgbm" in settings.methods and "lightgbm" not in tried
+    short_history = "lightgbm" in settings.methods and "lightgbm" not in tried and "vote" not in methods
     naive = {level: wape for level, method, wape, _ in accuracy if method == _NAIVE}
     scores = {level: Score(wape, naive.get(level)) for level, _, wape, chosen in accuracy if chosen}
     return Forecast(as_of, settings.grain, periods, first_date, rows // periods, units, methods, short_history, scores)

@@ -236,3 +236,16 @@ def test_a_baseline_that_won_or_was_asked_for_is_not_put_down_to_short_history(b
     assert "by product and store: 25.0%, against 40.0% for seasonal_naive." in report
     assert ("too short" in report) == short
     assert query(bare_project, "select as_of::text from meta.runs") == [("2024-01-03",)]
+
+
+def test_a_vote_is_not_put_down_to_short_history_though_lightgbm_missed_a_fold(bare_project):
+    files = {
+        "models/forecast/demand.sql": """
+            select date '2024-01-04' as date, 1 as units, 'vote' as method, date '2024-01-03' as as_of
+        """,
+        "models/evaluation/accuracy.sql": """
+            select 'item' as level, 'all' as segment, 'vote' as method, 0.25 as wape, true as chosen
+        """,
+    }
+    report = build(write_project(bare_project, files)).out
+    assert "by vote." in report and "too short" not in report

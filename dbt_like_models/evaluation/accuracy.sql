@@ -9,11 +9,11 @@
 -- column rmse: The root of the mean squared error, in units.
 -- column r2: The share of the variance of sales that the forecast explains.
 -- column bias: The forecast less the units sold, over the units sold.
--- column coverage: The share of rows that sold between the lowest and the highest quantile. Chosen rows only.
+-- column coverage: The share of rows that sold between the lowest and the highest of several quantiles, if chosen.
 -- column chosen: Whether this is the forecast as it would have shipped, with its choices made on earlier folds.
 {% set errors = ref('learning.errors') %}
 {% set totals = ['all_rows', 'selling_rows', 'actual', 'squared_actual', 'covered_rows'] %}
-{% set sums = ['rows', 'error', 'absolute', 'squared', 'relative'] %}
+{% set variation = 'greatest(0, sum(squared_actual) - pow(sum(actual), 2) / sum(all_rows))' %}
 
 with shipped as (
     select case when count(distinct method) = 1 then max(method) else 'vote' end as method
@@ -24,25 +24,24 @@ with shipped as (
 segments as (
     select *, level as scored_level, 'all' as segment from {{ errors }}
     union all
-    select *, 'store', store from {{ errors }} where level = 'item'
+    select *, 'store' as scored_level, store as segment from {{ errors }} where level = 'item'
     union all
-    select *, 'category', category from {{ errors }} where level = 'item'
+    select *, 'category' as scored_level, category as segment from {{ errors }} where level = 'item'
 ),
 
 by_method as (
     {% call(name) each_method() %}
     select
-        scored_level, segment, '{{ name }}' as method, false as chosen, {{ totals | join(', ') }},
-        {% for sum in sums %}{{ name }}_{{ sum }} as sum_{{ sum }}{{ ', ' if not loop.last }}{% endfor %}
+        {{ sums_of(name) }},
+        {{ totals | join(', ') }}, scored_level, segment, '{{ name }}' as method, false as chosen
     from segments
     where '{{ name }}' not in (select shipped.method from shipped)
     union all
     {% endcall %}
     select
-        scored_level, segment, shipped.method, true as chosen, {{ totals | join(', ') }},
-        {% for sum in sums %}chosen_{{ sum }}{{ ', ' if not loop.last }}{% endfor %}
+        {{ sums_of('chosen') }},
+        {{ totals | join(', ') }}, scored_level, segment, (select shipped.method from shipped) as method, true as chosen
     from segments
-    cross join shipped
 )
 
 select
@@ -54,9 +53,9 @@ select
     sum(sum_absolute) / sum(all_rows) as mae,
     sum(sum_squared) / sum(all_rows) as mse,
     sqrt(sum(sum_squared) / sum(all_rows)) as rmse,
-    1 - {{ divide('sum(sum_squared)', 'greatest(0, sum(squared_actual) - pow(sum(actual), 2) / sum(all_rows))') }} as r2,
+    1 - {{ divide('sum(sum_squared)', variation) }} as r2,
     {{ divide('sum(sum_error)', 'sum(actual)') }} as bias,
-    case when chosen then sum(covered_rows) / sum(all_rows) end as coverage,
+    case when chosen and {{ quantiles | length > 1 }} then sum(covered_rows) / sum(all_rows) end as coverage,
     chosen
 from by_method
 group by scored_level, segment, method, chosen

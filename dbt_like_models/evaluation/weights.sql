@@ -6,4 +6,4 @@
 select 'all' as segment, weights.method, weights.weight
 from {{ ref('learning.weights') }} as weights
 inner join {{ ref('staging.span') }} as span on weights.origin = span.as_of
-order by weights.weight desc, weights.method
+order by weights.weight desc, weights.method asc

@@ -4,14 +4,13 @@
 
 with growth as (
     select
+        {% for window in ['short', 'long'] %}
+        {% set factor = window_rate(window, strength=10) ~ ' / ' ~ window_rate('prior_' ~ window, strength=10) %}
+        case when windows.prior_long_exposure > 0 then {{ factor }} end as {{ window }}_factor,
+        {% endfor %}
         windows.sku,
         windows.store,
-        windows.origin,
-        {% for window in ['short', 'long'] %}
-        case when windows.prior_long_exposure > 0
-                then {{ window_rate(window, strength=10) }} / {{ window_rate('prior_' ~ window, strength=10) }}
-        end as {{ window }}_factor{{ ',' if not loop.last }}
-        {% endfor %}
+        windows.origin
     from {{ ref('panel.windows') }} as windows
     inner join {{ ref('panel.levels') }} as levels
         on windows.series_id = levels.series_id and windows.origin_cycle = levels.origin_cycle

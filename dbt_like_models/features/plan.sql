@@ -8,7 +8,7 @@ select
     {% if name in ['promo', 'discount'] %}
     coalesce({{ planned(plan, name) }}, 0) as {{ name }},
     {% else %}
-    {{ planned(plan, name) }} as {{ name | identifier }},
+    {{ planned(plan, name) }} as {{ ('planned_origin' if name == 'origin' else name) | identifier }},
     {% endif %}
     {% endfor %}
     examples.sku,

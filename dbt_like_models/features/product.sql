@@ -1,12 +1,14 @@
 -- Each product's attributes.
 -- grain: sku
 {% set products = ref('staging.products') %}
-{% set skipped = ['sku', 'style', 'description', 'release_date', 'end_date', 'like_sku', 'lead_time_days', 'pack_size', 'cost'] %}
+{% set skipped = [
+    'sku', 'style', 'description', 'release_date', 'end_date', 'like_sku', 'lead_time_days', 'pack_size', 'cost'
+] %}
 
 select
-    {% for name in columns(products) if name not in skipped and has_rows(products, name | identifier ~ ' is not null') %}
+    {% call(name, type) each_filled_column(products, skipped) %}
     products.{{ name | identifier }},
-    {% endfor %}
+    {% endcall %}
     skus.sku,
     skus.style
 from (select distinct sku, style from {{ ref('panel.series') }}) as skus

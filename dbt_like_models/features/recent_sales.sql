@@ -11,7 +11,8 @@ select
     {% endfor %}
     levels.peer_rate / levels.level as peer_ratio,
     {{ divide('windows.long_selling_periods', 'windows.long_exposure') }} as selling_share,
-    {{ divide('windows.long_squares * windows.long_exposure', 'windows.long_units * windows.long_units') }} - 1 as volatility,
+    {{ divide('windows.long_squares * windows.long_exposure', 'pow(windows.long_units, 2)') }}
+    - 1 as volatility,
     windows.periods_since_sale
 from {{ ref('panel.windows') }} as windows
 inner join {{ ref('panel.levels') }} as levels

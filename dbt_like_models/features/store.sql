@@ -4,9 +4,9 @@
 {% set skipped = ['store', 'open_date', 'close_date', 'like_store'] %}
 
 select
-    {% for name in columns(stores) if name not in skipped and has_rows(stores, name | identifier ~ ' is not null') %}
+    {% call(name, type) each_filled_column(stores, skipped) %}
     stores.{{ name | identifier }},
-    {% endfor %}
+    {% endcall %}
     keys.store,
     keys.store as store_name
 from (select distinct store from {{ ref('panel.series') }}) as keys

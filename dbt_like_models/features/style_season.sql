@@ -3,7 +3,8 @@
 -- requires: panel.second_year
 
 with wanted as (
-    select distinct examples.sku, examples.origin, examples.date, series.style, origin_cycle, cycle, step
+    select distinct
+        examples.sku, examples.origin, examples.date, examples.origin_cycle, examples.cycle, examples.step, series.style
     from {{ ref('panel.examples') }} as examples
     inner join {{ ref('panel.series') }} as series on examples.series_id = series.series_id
 ),

@@ -8,7 +8,11 @@
 with compared as (
     select
         examples.*,
-        weekdays.* exclude (series_id, origin_cycle),
+        weekdays.units,
+        weekdays.lost,
+        weekdays.selling_days,
+        weekdays.promo_units,
+        weekdays.promo_selling_days,
         {{ (planned(plan, 'promo') if has_promo else 0) }} > 0 as is_promo,
         100 * levels.strength as strength,
         coalesce(stores.multiple, 1) as store_multiplier,

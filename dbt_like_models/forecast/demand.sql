@@ -1,7 +1,8 @@
 -- Expected demand for each product in each store, for each period of the horizon.
 -- grain: sku, store, date
 -- audit: units is not null and isfinite(units) and units >= 0
--- audit: variance >= 0{% for name in quantiles %} and {{ 0 if loop.first else loop.previtem }} <= {{ name }}{% endfor %}
+-- audit: variance >= 0
+-- audit: {{ ascending([0] + quantiles | list) }}
 -- column variance: The variance of demand, which is negative binomial for counts and gamma for amounts.
 {% set prices = ref('panel.prices') %}
 {% set plan = ref('panel.plan') %}
@@ -41,7 +42,8 @@ select
     forecasts.origin as as_of
 from forecasts
 left join {{ ref('staging.products') }} as products on forecasts.sku = products.sku
-left join {{ ref('panel.last_prices') }} as last_prices on forecasts.sku = last_prices.sku and forecasts.store = last_prices.store
+left join {{ ref('panel.last_prices') }} as last_prices
+    on forecasts.sku = last_prices.sku and forecasts.store = last_prices.store
 {{ join_prices(prices, 'forecasts', middle_of('forecasts.date')) }}
 {{ join_plan(plan, 'forecasts') if has_discount }}
 order by forecasts.sku, forecasts.store, forecasts.date

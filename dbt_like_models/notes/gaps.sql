@@ -6,7 +6,6 @@ select
     cast(0 as bigint) as rows,
     'No sales line from ' || first_day || ' to ' || last_day || ': taken as unknown, not as zero demand.' as message
 from {{ ref('panel.gaps') }}
-where not is_trailing or {{ as_of is not none }}
 
 union all
 
@@ -14,6 +13,8 @@ select
     'sales' as source,
     'no_sales_before_as_of' as kind,
     0 as rows,
-    'The last sales line is of ' || last_sale || ', before as_of. Days without a sale are usual here, so these are zeros.' as message
+    'The last sales line is of ' || last_sale || ', before as_of. '
+    || 'Days without a sale are usual here, so these are zeros.' as message
 from {{ ref('staging.span') }}
-where {{ as_of is not none }} and last_sale < as_of and not exists (select 1 from {{ ref('panel.gaps') }} as gaps where gaps.is_trailing)
+where {{ as_of is not none }} and last_sale < as_of
+    and not exists (select 1 from {{ ref('panel.gaps') }} as gaps where gaps.is_trailing)

@@ -19,13 +19,14 @@ days as (
 
     union all
 
-    select series.series_id, {{ each_day(add_days('series.last_day', 1), 'calendar.last_day') }} as day
+    {% set off_sale_from = 'greatest(series.first_day, ' ~ add_days('series.last_day', 1) ~ ')' %}
+    select series.series_id, {{ each_day(off_sale_from, 'calendar.last_day') }} as day
     from series
     inner join calendar on series.last_period = calendar.period
-    where series.first_day <= series.last_day
 
+    -- The more specific row wins. Between a store's row and a product's, a closure does.
     {% set stronger = [] %}
-    {% call(keys, pattern) each_pattern(plan, 'open is not null', first_key='store') %}
+    {% call(keys, pattern) each_pattern(plan, 'open is not null') %}
     union all
 
     select series.series_id, closures.day
@@ -37,6 +38,7 @@ days as (
             select 1 from openings
             where openings.day = closures.day and {{ has_pattern(other_keys) }}
                 and {{ same(other_keys, 'openings', 'series') }}
+                and (openings.open = 0 or {{ other_keys | length > keys | length }})
         )
         {% endfor %}
     {{ stronger.append(keys) or '' }}

@@ -26,11 +26,10 @@ closures as (
 ),
 
 known_periods as (
-    select * from calendar
-    where not exists (
-        select 1 from {{ ref('panel.gaps') }} as gaps
-        where gaps.first_day <= calendar.last_day and gaps.last_day >= calendar.date
-    )
+    select calendar.*
+    from calendar
+    left join {{ ref('panel.gaps') }} as gaps on calendar.last_day >= gaps.first_day and calendar.date <= gaps.last_day
+    where gaps.first_day is null
 ),
 
 examples as (

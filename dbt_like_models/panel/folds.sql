@@ -3,6 +3,7 @@
 -- grain: fold
 {% set most_folds = 8 %}
 {% set extra_fold_rows = 30000 %}
+{% set horizon_cycles = (horizon / periods_per_cycle() | int) | round(method='ceil') | int %}
 
 with calendar as (select * from {{ ref('panel.calendar') }} where ends_cycle and cycle <= 0),
 
@@ -10,7 +11,7 @@ with calendar as (select * from {{ ref('panel.calendar') }} where ends_cycle and
 history as (
     select
         count(*) as cycles,
-        cast(greatest(1, least(ceil({{ horizon }} / {{ periods_per_cycle() }}), floor(count(*) / 4))) as integer) as fold_cycles
+        cast(greatest(1, least({{ horizon_cycles }}, floor(count(*) / 4))) as integer) as fold_cycles
     from calendar
 ),
 
@@ -24,7 +25,11 @@ candidates as (
             when calendar.cycle = 0 then {{ horizon }}
             else least({{ horizon }}, history.fold_cycles * {{ periods_per_cycle() }})
         end as steps,
-        (history.cycles + calendar.cycle) / history.cycles as share_known
+        (history.cycles + calendar.cycle) / history.cycles as share_known,
+        (
+            select count(*) from {{ ref('panel.series') }} as series
+            where series.first_line <= calendar.last_day
+        ) as series_count
     from calendar
     cross join history
     where calendar.cycle % history.fold_cycles = 0
@@ -34,12 +39,8 @@ candidates as (
 -- Two folds of a large chain say enough. A small one needs more, and can afford them.
 kept as (
     select * from candidates
-    where fold <= 2 or (
-        fold <= {{ most_folds }} and share_known >= 2 / 3
-        and fold * steps * (
-            select count(*) from {{ ref('panel.series') }} as series where series.first_line <= candidates.origin
-        ) <= {{ extra_fold_rows }}
-    )
+    where fold <= 2
+        or (fold <= {{ most_folds }} and share_known >= 2 / 3 and fold * steps * series_count <= {{ extra_fold_rows }})
 )
 
 select

@@ -2,10 +2,10 @@
 -- grain: series_id
 
 select
+    {% call(name, keys) each_rollup() %}
+    min(series_id) over ({{ 'partition by ' ~ keys | join(', ') if keys }}) as {{ name }},
+    {% endcall %}
     series_id,
     sku,
-    store,
-    {% call(name, keys) each_rollup(',') %}
-    min(series_id) over ({{ 'partition by ' ~ keys | join(', ') if keys }}) as {{ name }}
-    {% endcall %}
+    store
 from {{ ref('panel.series') }}

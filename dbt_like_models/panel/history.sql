@@ -1,6 +1,6 @@
 -- The periods in which a series sold, or lost some days to closures or missing data. Any other period is a true zero.
 -- Its rows come from one group by, so it declares no grain to check: one row per series_id and period.
-{% set is_daily = has_rows(ref('staging.span'), "spacing = 'day'") %}
+{% set is_daily = sales_spacing() == 'day' %}
 
 with series as (select * from {{ ref('panel.series') }}),
 

@@ -18,15 +18,21 @@ cycle_ends as (
     where ends_cycle and cycle <= 0
 ),
 
-lifetimes as (select known_period, last_period, count(*) as series_count from series group by known_period, last_period),
+lifetimes as (
+    select known_period, last_period, count(*) as series_count
+    from series
+    group by known_period, last_period
+),
 
 -- Each origin's share of the sample depends on nothing that sold after it.
+{% set all_steps = 'sum(cycle_ends.recency * cycle_ends.known_steps) over ()' %}
 rates as (
     select
         cycle_ends.*,
-        {{ divide(training_rows ~ ' * cycle_ends.recency', 'sum(cycle_ends.recency * cycle_ends.known_steps) over ()') }} / (
+        {{ divide(training_rows ~ ' * cycle_ends.recency', all_steps) }} / (
             select greatest(sum(lifetimes.series_count), 1) from lifetimes
-            where lifetimes.known_period <= cycle_ends.origin_period and lifetimes.last_period > cycle_ends.origin_period
+            where lifetimes.known_period <= cycle_ends.origin_period
+                and lifetimes.last_period > cycle_ends.origin_period
         ) as row_rate
     from cycle_ends
 ),

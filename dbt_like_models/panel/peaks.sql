@@ -12,7 +12,7 @@ past as (
     from cycles as origins
     inner join cycles
         on origins.category = cycles.category
-        and cycles.cycle between origins.cycle - {{ cycles_in('long') }} + 1 and origins.cycle
+            and cycles.cycle between origins.cycle - {{ cycles_in('long') }} + 1 and origins.cycle
 ),
 
 ceilings as (

@@ -7,22 +7,22 @@
 {% set kept = [] %}
 
 select
-    {{ period_start('date') }} as date,
-    sku,
-    store
-    {% for name, type in columns(plan).items() if name not in skipped and has_rows(plan, name | identifier ~ ' is not null') %}
+    {% call(name, type) each_filled_column(plan, skipped) %}
     {% set column = name | identifier %}
     {{ kept.append(column ~ ' is not null') or '' }}
     {% if grain == 'day' %}
-    , {{ column }}
+    {{ column }},
     {% elif name in ['promo', 'discount'] %}
-    , sum({{ column }} * {{ row_days }}) / greatest({{ period_days }}, sum({{ row_days }})) as {{ column }}
+    sum({{ column }} * {{ row_days }}) / greatest({{ period_days }}, sum({{ row_days }})) as {{ column }},
     {% else %}
-    , {{ 'avg' if type == 'DOUBLE' else 'max' }}({{ column }}) as {{ column }}
+    {{ 'avg' if type == 'DOUBLE' else 'max' }}({{ column }}) as {{ column }},
     {% endif %}
-    {% endfor %}
+    {% endcall %}
+    {{ period_start('date') }} as date,
+    sku,
+    store
 from {{ plan }}
 where {{ kept | join(' or ') or 'false' }}
 {% if grain != 'day' %}
-group by 1, 2, 3
+group by {{ period_start('date') }}, sku, store
 {% endif %}

@@ -1,6 +1,8 @@
 -- Each (sku, store) with a sales line, and each unsold product in each store, with the days on which it is on sale.
 -- Ids follow the first line, so that later sales never renumber an earlier series.
 -- grain: sku, store
+-- column first_line: The first day by which it had a sales line and was on sale. Null if that is yet to come.
+{% set spacing = sales_spacing() %}
 
 with span as (select * from {{ ref('staging.span') }}),
 
@@ -9,21 +11,21 @@ products as (select * from {{ ref('staging.products') }}),
 stores as (select * from {{ ref('staging.stores') }}),
 
 sold as (
-    select sku, store, min(date) as first_line
+    select sku, store, min(date) as first_row, min(case when units > 0 then date end) as first_sale
     from {{ ref('staging.sales_days') }}
     group by sku, store
 ),
 
 trading_stores as (
-    select store, min(first_line) as first_line
+    select store, min(first_row) as first_row
     from sold
     group by store
 ),
 
 pairs as (
-    select sku, store, first_line from sold
+    select sku, store, first_row, first_sale from sold
     union all
-    select products.sku, trading_stores.store, null as first_line
+    select products.sku, trading_stores.store, null as first_row, null as first_sale
     from products
     cross join trading_stores
     where products.release_date is not null and products.sku not in (select sold.sku from sold)
@@ -32,35 +34,48 @@ pairs as (
 
 dated as (
     select
-        pairs.*,
+        pairs.sku,
+        pairs.store,
+        pairs.first_row,
         coalesce(products.style, pairs.sku) as style,
         coalesce(products.category, 'all') as category,
         coalesce(stores.city, 'all') as city,
-        -- Without a release date, the first line is the first sign of being on sale. A sale beats any date.
+        -- Without a date, the first row is the first sign of being on sale. A sale beats any date; a zero does not.
         least(
             greatest(
-                coalesce(products.release_date, pairs.first_line),
-                coalesce(stores.open_date, trading_stores.first_line),
+                coalesce(products.release_date, {{ period_start('pairs.first_row', spacing) }}),
+                coalesce(stores.open_date, {{ period_start('trading_stores.first_row', spacing) }}),
                 span.first_day
             ),
-            case span.spacing
-                when 'day' then pairs.first_line
-                when 'week' then {{ period_start('pairs.first_line', 'week') }}
-                else {{ period_start('pairs.first_line', 'month') }}
-            end
+            {{ period_start('pairs.first_sale', spacing) }}
         ) as first_day,
-        least(products.end_date, stores.close_date, date '9999-01-01') as last_day
+        least(products.end_date, stores.close_date, date '9999-01-01') as last_day,
+        span.as_of
     from pairs
     cross join span
     inner join trading_stores on pairs.store = trading_stores.store
     left join products on pairs.sku = products.sku
     left join stores on pairs.store = stores.store
+),
+
+known as (
+    select
+        *,
+        case when first_row is not null and first_day <= as_of then greatest(first_row, first_day) end as first_line
+    from dated
 )
 
 select
     cast(row_number() over (order by first_line nulls last, sku, store) as integer) as series_id,
-    *,
+    sku,
+    store,
+    style,
+    category,
+    city,
+    first_line,
+    first_day,
+    last_day,
     {{ period_number('first_line') }} as known_period,
     {{ period_number('first_day') }} as first_period,
     {{ period_number('last_day') }} as last_period
-from dated
+from known

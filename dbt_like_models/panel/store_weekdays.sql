@@ -2,7 +2,12 @@
 -- grain: store, origin_cycle, weekday
 
 with days as (
-    select series.store, history.cycle, history.period % 7 as weekday, sum(history.units) as units, sum(history.lost) as lost
+    select
+        series.store,
+        history.cycle,
+        history.period % 7 as weekday,
+        sum(history.units) as units,
+        sum(history.lost) as lost
     from {{ ref('panel.history') }} as history
     inner join {{ ref('panel.series') }} as series on history.series_id = series.series_id
     inner join {{ ref('panel.calendar') }} as known on series.known_period = known.period
@@ -11,6 +16,8 @@ with days as (
 ),
 
 origins as (select distinct store, origin_cycle from {{ ref('panel.origins') }}),
+
+weekdays as (select unnest(generate_series(0, 6)) as weekday),
 
 looks as (
     select *, origin_cycle - unnest(generate_series(0, {{ cycles_in('long') }} - 1)) as cycle
@@ -35,7 +42,7 @@ even as (
         {{ divide('stores.long_units', 'stores.long_exposure') }}
         * greatest(0, (stores.long_exposure + stores.long_lost) / 7 - coalesce(sums.lost, 0)) as even_units
     from origins
-    cross join (select unnest(generate_series(0, 6)) as weekday) as weekdays
+    cross join weekdays
     inner join {{ ref('panel.store_cycles') }} as stores
         on origins.store = stores.store and origins.origin_cycle = stores.cycle
     left join sums on {{ same(['store', 'origin_cycle'], 'origins', 'sums') }} and weekdays.weekday = sums.weekday

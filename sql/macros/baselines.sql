@@ -8,14 +8,19 @@
 {% macro same_period_mean(seasons) -%}
 {%- set season = periods_per_season() -%}
 with origins as (
-    select origins.series_id, origins.origin_period, series.first_period
+    select origins.series_id, origins.origin_period, origins.origin_period - series.first_period + 1 as periods_on_sale
     from {{ ref('panel.origins') }} as origins
     inner join {{ ref('panel.series') }} as series on origins.series_id = series.series_id
     where origins.scored_steps > 0
 ),
 
 phases as (
-    select origins.series_id, origins.origin_period, history.period % {{ season }} as phase, sum(history.units) as units, sum(history.lost) as lost
+    select
+        origins.series_id,
+        origins.origin_period,
+        history.period % {{ season }} as phase,
+        sum(history.units) as units,
+        sum(history.lost) as lost
     from origins
     inner join {{ ref('panel.history') }} as history
         on origins.series_id = history.series_id
@@ -28,7 +33,7 @@ select
     examples.series_id,
     examples.example_number,
     examples.exposure * coalesce(phases.units, 0) / nullif(greatest(0, least(
-        {{ seasons }}, floor((origins.origin_period - origins.first_period + 1 + (examples.step - 1) % {{ season }}) / {{ season }})
+        {{ seasons }}, floor((origins.periods_on_sale + (examples.step - 1) % {{ season }}) / {{ season }})
     ) - coalesce(phases.lost, 0)), 0) as units
 from {{ ref('panel.examples') }} as examples
 inner join origins on examples.series_id = origins.series_id and examples.origin_period = origins.origin_period

@@ -10,3 +10,10 @@
 {%- endif -%}
 {%- endfor -%}
 {%- endmacro %}
+
+{# Calls its body with the name and type of each column that has a value somewhere. #}
+{% macro each_filled_column(relation, skipped) -%}
+{%- for name, type in columns(relation).items() if name not in skipped -%}
+{{ caller(name, type) if has_rows(relation, name | identifier ~ ' is not null') }}
+{%- endfor -%}
+{%- endmacro %}

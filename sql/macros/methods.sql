@@ -23,3 +23,10 @@ sum(abs({{ error }})) as {{ name }}_absolute,
 sum({{ error }} * {{ error }}) as {{ name }}_squared,
 sum({{ divide('abs' ~ error, 'forecasts.actual') }}) as {{ name }}_relative
 {%- endmacro %}
+
+{# One method's error_sums(), under names that all methods share. #}
+{% macro sums_of(name) -%}
+{% for sum in ['rows', 'error', 'absolute', 'squared', 'relative'] -%}
+{{ name }}_{{ sum }} as sum_{{ sum }}{{ ', ' if not loop.last }}
+{%- endfor %}
+{%- endmacro %}

@@ -8,6 +8,11 @@
 (round(cast({{ value }} as double) * 65536) / 65536)
 {%- endmacro %}
 
+{# True where no value exceeds the next. #}
+{% macro ascending(values) -%}
+{% for value in values[1:] %}{{ values[loop.index0] }} <= {{ value }}{{ ' and ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
 {# A rate pulled towards a prior, which counts for as much as `strength` units sold. #}
 {% macro shrink(units, exposure, prior, strength) -%}
 ((coalesce({{ units }}, 0) + {{ strength }}) / (coalesce({{ exposure }}, 0) + {{ strength }} / ({{ prior }})))
@@ -16,6 +21,7 @@
 {# A repeatable draw from [0, 1) for two integers. Plain arithmetic, so that every SQL engine draws the same. #}
 {% macro draw(first, second, seed) -%}
 {%- set prime = 2147483647 -%}
-{%- set mixed = '((cast(%s as bigint) * 1103515245 + cast(%s as bigint) * 214013453 + %d) %% %d)' % (first, second, seed * 7919, prime) -%}
+{%- set spread = 'cast(%s as bigint) * 1103515245 + cast(%s as bigint) * 214013453' % (first, second) -%}
+{%- set mixed = '((%s + %d) %% %d)' % (spread, seed * 7919, prime) -%}
 ({{ mixed }} * {{ mixed }} % {{ prime }} * {{ mixed }} % {{ prime }} / {{ prime }})
 {%- endmacro %}

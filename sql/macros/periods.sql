@@ -48,6 +48,11 @@ cast(year({{ date }}) * 12 + month({{ date }}) as integer)
 {{ add_days(first, 'unnest(generate_series(0, ' ~ days_between(first, last) ~ '))') }}
 {%- endmacro %}
 
+{# What one row of the sales covers: day, week or month. #}
+{% macro sales_spacing() -%}
+{{ query('select spacing from ' ~ ref('staging.span'))[0].spacing }}
+{%- endmacro %}
+
 {# The day that stands for a period, given its first day. #}
 {% macro middle_of(date) -%}
 {{ date if grain == 'day' else add_days(date, 3 if grain == 'week' else 14) }}

@@ -4,9 +4,8 @@
 #}
 
 {# Calls its body for each pattern of keys that has a matching row, the most specific first. #}
-{% macro each_pattern(relation, where='true', first_key='sku') -%}
-{%- set second_key = 'store' if first_key == 'sku' else 'sku' -%}
-{%- for keys in [['sku', 'store'], [first_key], [second_key], []] -%}
+{% macro each_pattern(relation, where='true') -%}
+{%- for keys in [['sku', 'store'], ['sku'], ['store'], []] -%}
 {%- if has_rows(relation, has_pattern(keys) ~ ' and ' ~ where) -%}
 {{ caller(keys, (keys | join('_') or 'all')) }}
 {%- endif -%}
@@ -18,7 +17,11 @@ sku is {{ 'not ' if 'sku' in keys }}null and store is {{ 'not ' if 'store' in ke
 {%- endmacro %}
 
 {% macro same(keys, left, right) -%}
-{% for key in keys %}{{ left }}.{{ key }} = {{ right }}.{{ key }}{{ ' and ' if not loop.last }}{% else %}true{% endfor %}
+{% for key in keys -%}
+{{ left }}.{{ key }} = {{ right }}.{{ key }}{{ ' and ' if not loop.last }}
+{%- else -%}
+true
+{%- endfor %}
 {%- endmacro %}
 
 {# Joins the plan's rows for one period. Read them with planned(). #}

@@ -11,8 +11,11 @@ with members as (
     left join {{ ref('panel.calendar') }} as ended on series.last_period = ended.period
 ),
 
+-- A pool lasts until its windows have emptied, whether or not a new member joins it later.
 lives as (
-    select {{ by }}, unnest(generate_series(min(known_cycle), least(max(last_cycle), 0))) as cycle
+    select
+        {{ by }},
+        unnest(generate_series(min(known_cycle), least(max(last_cycle) + {{ cycles_in('year') }}, 0))) as cycle
     from members
     group by {{ by }}
 ),
@@ -36,27 +39,32 @@ pooled as (
         cast(cycle as integer) as cycle,
         sum(units) as units,
         sum(lost) as lost,
-        greatest(0, {{ periods_per_cycle() }} * sum(sum(joined)) over (partition by {{ by }} order by cycle) - sum(lost)) as exposure
+        greatest(
+            0, {{ periods_per_cycle() }} * sum(sum(joined)) over (partition by {{ by }} order by cycle) - sum(lost)
+        ) as exposure
     from changes
     group by {{ by }}, cycle
 )
 
 select
-    *
+    *,
     {% for window in ['short', 'long', 'year'] %}
     {% for measure in ['units', 'exposure'] %}
-    , sum({{ measure }}) over (
+    sum({{ measure }}) over (
         partition by {{ by }} order by cycle rows {{ cycles_in(window) | int - 1 }} preceding
-    ) as {{ window }}_{{ measure }}
+    ) as {{ window }}_{{ measure }},
     {% endfor %}
     {% endfor %}
-    , sum(lost) over (partition by {{ by }} order by cycle rows {{ cycles_in('long') | int - 1 }} preceding) as long_lost
+    sum(lost) over (
+        partition by {{ by }} order by cycle rows {{ cycles_in('long') | int - 1 }} preceding
+    ) as long_lost
 from pooled
 {%- endmacro %}
 
 {# Nested windows added up, so that recent cycles count most and a long closure still leaves something to go by. #}
 {% macro tapered(relation, measure) -%}
-({{ relation }}.short_{{ measure }} + {{ relation }}.long_{{ measure }} / 2 + {{ relation }}.year_{{ measure }} / 16) / 1.5625
+{%- set column = relation ~ '.%s_' ~ measure -%}
+({{ column % 'short' }} + {{ column % 'long' }} / 2 + {{ column % 'year' }} / 16) / 1.5625
 {%- endmacro %}
 
 {% macro tapered_rate(relation) -%}
@@ -65,7 +73,8 @@ from pooled
 
 {# A series' rate in one of panel.windows, pulled towards its level. Needs `windows` and `levels` in the query. #}
 {% macro window_rate(window, strength) -%}
-{{ shrink('windows.%s_units' % window, 'windows.%s_exposure' % window, 'levels.level', strength ~ ' * levels.strength') }}
+{%- set name = 'windows.' ~ window -%}
+{{ shrink(name ~ '_units', name ~ '_exposure', 'levels.level', strength ~ ' * levels.strength') }}
 {%- endmacro %}
 
 {#
