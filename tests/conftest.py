@@ -1,8 +1,9 @@
 import pytest
 
-pytest.register_assert_rewrite("helpers")
+pytest.register_assert_rewrite("helpers", "shop")
 
 from helpers import build, daily_sales, fashcast, write_project  # noqa: E402
+from shop import GRAINS, built_shop  # noqa: E402
 
 
 @pytest.fixture
@@ -33,3 +34,14 @@ def demo_run(tmp_path_factory):
 def demo_project(demo_run):
     """The demo, built once. Copy it before changing it."""
     return demo_run[0]
+
+
+@pytest.fixture(params=GRAINS)
+def grain(request):
+    return request.param
+
+
+@pytest.fixture
+def shop(tmp_path_factory, grain):
+    """The chain of shop.py, built once for each grain. Copy it before changing it."""
+    return built_shop(tmp_path_factory.getbasetemp(), grain)

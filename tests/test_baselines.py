@@ -1,0 +1,56 @@
+"""Each baseline at every scored origin, against the same sum done on a dense table."""
+
+import numpy as np
+import pytest
+from shop import SERIES, periods, read
+
+SEASON = {"day": 7, "week": 52, "month": 12}
+
+
+def mean_of(rows):
+    return rows["units"].sum() / rows["share"].sum() if rows["share"].sum() else None
+
+
+def moving_average(past, grain, step):
+    recent = mean_of(past.tail({"day": 56, "week": 8, "month": 3}[grain]))
+    return recent if recent is not None else mean_of(past.tail({"day": 364, "week": 52, "month": 12}[grain])) or 0
+
+
+def same_periods(past, grain, step):
+    """Newest first."""
+    return past.iloc[::-1].iloc[-step % SEASON[grain] :: SEASON[grain]]
+
+
+def seasonal_naive(past, grain, step):
+    return mean_of(same_periods(past, grain, step).head(1))
+
+
+def seasonal_average(past, grain, step):
+    return mean_of(same_periods(past, grain, step).head(8 if grain == "day" else 3))
+
+
+def linear_trend(past, grain, step):
+    """By day, the line goes through the means of whole weeks on sale."""
+    size, count = {"day": (7, 16), "week": (1, 16), "month": (1, 6)}[grain]
+    count = min(count, len(past) // size)
+    units, share = past.tail(size * count).to_numpy().reshape(count, size, 2).sum(axis=1).T
+    middles = np.arange(1 - size * count, 1).reshape(count, size).mean(axis=1)[share > 0]
+    if not len(middles):
+        return None
+    line = np.polyfit(middles, units[share > 0] / share[share > 0], min(1, len(middles) - 1))
+    return max(0, np.polyval(line, step))
+
+
+@pytest.mark.parametrize("baseline", [moving_average, seasonal_naive, seasonal_average, linear_trend])
+def test_a_baseline_is_what_its_description_says(shop, grain, baseline):
+    scored = "panel.examples join panel.folds using (origin)"
+    rows = read(shop, f"{scored} join learning.candidates using (series_id, example_number) where fold <= 2", work=True)
+    assert rows["origin"].nunique() == 3
+    for (sku, store, origin), examples in rows.groupby(["sku", "store", "origin"]):
+        history = periods(grain, sku, store)[:origin]
+        first = max(0, periods(grain, sku, store).index.searchsorted(SERIES[sku, store].on_sale_from, "right") - 1)
+        past = history.iloc[first:]
+        rates = [baseline(past, grain, step) for step in examples["step"]]
+        stand_in = moving_average(past, grain, 1)
+        expected = examples["exposure"] * [stand_in if rate is None else rate for rate in rates]
+        assert list(examples[baseline.__name__]) == pytest.approx(list(expected), rel=1e-3, abs=1e-3), (sku, origin)
