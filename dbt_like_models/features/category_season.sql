@@ -1,13 +1,26 @@
--- How the category sold a year before the date, against its level then.
+-- How the category sold a year before the date, against its level then, and the mean of that over four years.
 -- grain: category, origin, date
 -- requires: panel.second_year
 
-with wanted as (
+with dates as (
     select distinct category, origin, date, origin_cycle, cycle, step
     from {{ ref('panel.category_examples') }}
 ),
 
-seasons as ({{ pooled_season('wanted', ref('panel.category_cycles'), 'category') }})
+wanted as (select *, unnest(generate_series(0, 3)) as extra_years from dates),
 
-select category, origin, date, season as season_factor, pow(season, 0.3) as season_multiplier
-from seasons
+seasons as ({{ pooled_season('wanted', ref('panel.category_cycles'), 'category', 'wanted.extra_years') }}),
+
+years as (
+    select
+        category,
+        origin,
+        date,
+        max(case when extra_years = 0 then season end) as last_year_factor,
+        exp(avg(ln(season))) as usual_factor
+    from seasons
+    group by category, origin, date
+)
+
+select *, pow(usual_factor, 0.3) as season_multiplier
+from years

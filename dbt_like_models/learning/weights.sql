@@ -3,12 +3,13 @@
 -- grain: origin, method
 -- audit: weight between 0 and 1
 {% set challengers = methods | reject('==', 'lightgbm') | list %}
-{% set shares = [0.25, 0.5, 0.75, 1] %}
 {% set rows_per_fold = 40000 %}
 
 with defaults as (select * from {{ ref('learning.defaults') }}),
 
 backtest as (select * from {{ ref('learning.candidates') }} where actual is not null),
+
+shares as (select unnest(generate_series(1, 4)) / 4 as share),
 
 sizes as (select origin, count(*) as size from backtest group by origin),
 
@@ -40,7 +41,7 @@ trials as (
             'sum(%s)' % miss('earlier.default_units', 'earlier.actual')
         ) }} as gain
     from earlier
-    cross join (select unnest({{ shares }}) as share) as shares
+    cross join shares
     where earlier.default_units is not null and (shares.share = 1 or earlier.default_method = 'lightgbm')
     group by earlier.choosing_origin, earlier.default_method, shares.share
     {{ 'union all' if not loop.last }}
@@ -51,7 +52,7 @@ winners as (
     select origin, challenger, share
     from trials
     where gain > 0.02 + 0.3 / sqrt(periods)
-    qualify row_number() over (partition by origin order by round(gain, 6) desc, challenger, share) = 1
+    qualify row_number() over (partition by origin order by round(gain, 6) desc, challenger asc, share asc) = 1
 ),
 
 weights as (

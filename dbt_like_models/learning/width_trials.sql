@@ -1,6 +1,6 @@
 -- The quantile loss of each fold, level and size band, had its variances been `width` times the first guess.
--- grain: fold, level, size_band, width_step
-{% set rows_per_band = 1000 %}
+-- grain: fold, level, size_band, width
+{% set rows_per_band = 600 %}
 
 with backtest as (
     select level, series_id, period, fold, size_band, is_whole, actual, units, variance
@@ -8,13 +8,15 @@ with backtest as (
     where fold > 0 and units > 0
 ),
 
+widths as (select pow(2, unnest([-8, -6, -4, -3, -2, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4.5])) as width),
+
 sizes as (select fold, level, size_band, count(*) as size from backtest group by fold, level, size_band),
 
 trials as (
-    select backtest.*, sizes.size, widths.width_step, pow(2, widths.width_step / 2) as width
+    select backtest.*, sizes.size, widths.width
     from backtest
     inner join sizes on {{ same(['fold', 'level', 'size_band'], 'backtest', 'sizes') }}
-    cross join (select unnest([-16, -12, -8, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 8, 10]) as width_step) as widths
+    cross join widths
     where {{ draw('backtest.series_id', 'backtest.period', seed=5) }} < {{ rows_per_band }} / sizes.size
 )
 
@@ -22,7 +24,6 @@ select
     trials.fold,
     trials.level,
     trials.size_band,
-    trials.width_step,
     trials.width,
     count(*) as trials,
     trials.size * avg(
@@ -33,4 +34,4 @@ select
     ) as loss
 from trials
 {{ join_quantiles('trials.units', 'trials.variance * trials.width', 'trials.is_whole') }}
-group by trials.fold, trials.level, trials.size_band, trials.width_step, trials.width, trials.size
+group by trials.fold, trials.level, trials.size_band, trials.width, trials.size

@@ -12,21 +12,26 @@ evidence as (
     group by folds.fold
 ),
 
-losses as (
-    select folds.fold, trials.level, trials.size_band, trials.width, sum(trials.trials) as trials, sum(trials.loss) as loss
+earlier as (
+    select folds.fold, trials.level, trials.size_band, trials.width, trials.trials, trials.loss
     from folds
     inner join {{ ref('learning.width_trials') }} as trials on folds.fold < trials.fold
-    group by grouping sets (
-        (folds.fold, trials.level, trials.size_band, trials.width), (folds.fold, trials.level, trials.width)
-    )
 ),
 
-relative as (
-    select
-        *,
-        coalesce({{ divide('loss', 'max(case when width = 1 then loss end) over (partition by fold, level, size_band)') }}, 1 + loss) as relative_loss
+losses as (
+    select fold, level, size_band, width, sum(trials) as trials, sum(loss) as loss
+    from earlier
+    group by grouping sets ((fold, level, size_band, width), (fold, level, width))
+),
+
+unscaled as (
+    select *, max(case when width = 1 then loss end) over (partition by fold, level, size_band) as unscaled_loss
     from losses
 ),
+
+ratios as (select *, coalesce({{ divide('loss', 'unscaled_loss') }}, 1 + loss) as ratio from unscaled),
+
+levels as (select * from ratios where size_band is null),
 
 scores as (
     select
@@ -34,10 +39,10 @@ scores as (
         bands.level,
         bands.size_band,
         bands.width,
-        (bands.trials * bands.relative_loss + {{ level_rows }} * levels.relative_loss) / (bands.trials + {{ level_rows }})
+        (bands.trials * bands.ratio + {{ level_rows }} * levels.ratio) / (bands.trials + {{ level_rows }})
         + 0.2 * pow(ln(bands.width), 2) / evidence.periods as score
-    from relative as bands
-    inner join relative as levels on {{ same(['fold', 'level', 'width'], 'bands', 'levels') }} and levels.size_band is null
+    from ratios as bands
+    inner join levels on {{ same(['fold', 'level', 'width'], 'bands', 'levels') }}
     inner join evidence on bands.fold = evidence.fold
 )
 

@@ -35,7 +35,7 @@ known_stores as (
 -- Weather without a city is every city's.
 weather_cities as (
     select distinct city from {{ ref('staging.weather') }}
-    where not exists (select 1 from {{ ref('staging.weather') }} where city is null)
+    where not exists (select 1 from {{ ref('staging.weather') }} as weather where weather.city is null)
 )
 
 {{ [

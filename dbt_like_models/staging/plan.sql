@@ -7,6 +7,5 @@
 select
     {{ period_start('date', spacing) }} as date,
     {{ period_end('date', spacing) }} as last_day,
-    {{ listed | join(', ') }}
-    {{- extra_columns(ref('sources.plan'), ['date'] + listed) }}
+    {{ listed | join(', ') }}{{ extra_columns(ref('sources.plan'), ['date'] + listed) }}
 from {{ ref('sources.plan') }}

@@ -5,6 +5,5 @@
     'end_date', 'like_sku', 'lead_time_days', 'pack_size'
 ] %}
 select
-    {{ listed | join(', ') }}
-    {{- extra_columns(ref('sources.products'), listed) }}
+    {{ listed | join(', ') }}{{ extra_columns(ref('sources.products'), listed) }}
 from {{ ref('sources.products') }}

@@ -12,7 +12,7 @@ with lines as (
         greatest(-units, 0) as returns,
         case when units > 0 and price >= 0 then price end as price
     from {{ ref('sources.sales') }}
-    where date <= (select as_of from {{ ref('staging.span') }})
+    where date <= (select span.as_of from {{ ref('staging.span') }} as span)
 )
 
 -- Rounded, because the last digits of a sum depend on the order in which its lines arrive.

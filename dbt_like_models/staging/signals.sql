@@ -3,7 +3,6 @@
 -- materialized: view
 {% set listed = ['date', 'store', 'footfall', 'cpi'] %}
 select
-    {{ listed | join(', ') }}
-    {{- extra_columns(ref('sources.signals'), listed) }}
+    {{ listed | join(', ') }}{{ extra_columns(ref('sources.signals'), listed) }}
 from {{ ref('sources.signals') }}
-where date <= (select as_of from {{ ref('staging.span') }})
+where date <= (select span.as_of from {{ ref('staging.span') }} as span)

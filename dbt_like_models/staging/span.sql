@@ -33,7 +33,7 @@ covered as (
 
 -- A chain that sells on most days, but has not on a Sunday for four weeks, finishes its week on Saturday.
 next_trade as (
-    {% set age = days_between('dates.date', 'covered.last_sale') -%}
+    {% set age = days_between('dates.date', 'covered.last_sale') %}
     select case when count(*) >= 20 then min(6 - {{ age }} % 7) else 0 end as idle_days
     from dates
     cross join covered
@@ -44,13 +44,13 @@ first_unknown as (
     select
         covered.first_day,
         covered.last_sale,
-        {% if as_of -%}
+        {% if as_of %}
         {{ add_days('date ' ~ as_of | literal, 1) }} as date
-        {%- elif grain == 'day' or sales.spacing != 'day' -%}
+        {% elif grain == 'day' or sales.spacing != 'day' %}
         {{ add_days('covered.last_sale', 1) }} as date
-        {%- else -%}
+        {% else %}
         {{ add_days('covered.last_sale', '1 + next_trade.idle_days') }} as date
-        {%- endif %}
+        {% endif %}
     from covered
     cross join next_trade
 )

@@ -4,6 +4,5 @@
     'store', 'city', 'region', 'country', 'store_type', 'open_date', 'close_date', 'like_store'
 ] %}
 select
-    {{ listed | join(', ') }}
-    {{- extra_columns(ref('sources.stores'), listed) }}
+    {{ listed | join(', ') }}{{ extra_columns(ref('sources.stores'), listed) }}
 from {{ ref('sources.stores') }}

@@ -15,6 +15,7 @@ from fashcast_db.learners.loss import Floats, RobustPoisson
 ROWS_PER_LEAF = 1500
 MISS_ROWS = 30_000
 MISS_TREES = 12
+LARGEST_MISS = 10  # as a multiple of the forecast
 
 _COMMON = {
     "max_bin": 63,
@@ -49,6 +50,7 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, features: pd.DataFrame, actual: Floats, sample_weight: Floats | None = None) -> Self:
         base, actual = features["base"].to_numpy(np.float32), np.asarray(actual, np.float32)
         weight = np.ones_like(base) if sample_weight is None else np.asarray(sample_weight, np.float32)
+        weight = weight * _restraint(base, actual)
         self.encoder_ = Encoder().fit(features.drop(columns="base"), base)
         encoded = self.encoder_.transform(features)
         self.linear_ = LogLinear(penalty=0.02 / self.years).fit(encoded, actual, base, weight)
@@ -67,7 +69,7 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             return np.zeros(0), np.zeros(0)
         matrix, start = self._start(self.encoder_.transform(features), features["base"].to_numpy(np.float32))
         expected = self._correct(matrix, start)
-        return expected, expected * np.asarray(self.miss_.predict(matrix, num_threads=1))
+        return expected, expected * np.minimum(np.asarray(self.miss_.predict(matrix, num_threads=1)), LARGEST_MISS)
 
     def to_json(self) -> str:
         """Plain data, where a pickle would run code when it is loaded."""
@@ -85,8 +87,8 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         stored = json.loads(text)
         model = cls(**stored["parameters"])
         model.encoder_, model.linear_ = Encoder(), LogLinear()
-        vars(model.encoder_).update(stored["encoder"])
-        vars(model.linear_).update(stored["linear"])
+        model.encoder_.__dict__.update(stored["encoder"])
+        model.linear_.__dict__.update(stored["linear"])
         model.correction_, model.miss_ = (lightgbm.Booster(model_str=trees) for trees in stored["trees"])
         return model
 
@@ -111,6 +113,13 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             "feature_fraction": 0.5,
         }
         return lightgbm.train(_COMMON | parameters, lightgbm.Dataset(matrix), self.trees)
+
+
+def _restraint(base: Floats, actual: Floats) -> Floats:
+    """Rows count by their size, but only up to a point, or one giant series would decide for all the others."""
+    sold = actual[actual > 0]
+    largest = np.float32(max(30, 10 * np.median(sold) if len(sold) else 0))
+    return np.minimum(1, largest / base)
 
 
 def _fit_miss(matrix: Floats, expected: Floats, actual: Floats, weight: Floats) -> lightgbm.Booster:

@@ -29,12 +29,14 @@ class LogLinear(BaseEstimator):  # type: ignore[misc]
         self.penalty = penalty
 
     def fit(self, features: pd.DataFrame, actual: Floats, base: Floats, weight: Floats) -> Self:
-        self.ratios_ = [name for name in features if name.endswith(("_multiplier", "_factor"))]
-        self.flags_ = [name for name in features if name not in self.ratios_ and _is_flag(features[name].to_numpy())]
+        self.ratios_ = [name for name in features.columns if name.endswith(("_multiplier", "_factor"))]
+        self.flags_ = [
+            name for name in features.columns if name not in self.ratios_ and _is_flag(features[name].to_numpy())
+        ]
         terms = self._terms(features)
         prior = np.array([name.endswith("_multiplier") for name in [*self.ratios_, *self.flags_]] + [0], np.float32)
         start = terms @ prior
-        score = start
+        score: Floats = start
         for _ in range(NEWTON_STEPS):
             expected = base * np.exp(score)
             gradient, hessian = RobustPoisson.around(expected, actual, weight).derivatives(expected)

@@ -78,21 +78,21 @@ from pooled
 {%- endmacro %}
 
 {#
-    How a pool of series sold a year before each date, as a multiple of how it sold a year before the origin, or, where
-    that is too early, at the origin. `wanted` has the pool's key, origin_cycle, cycle and step.
+    How a pool of series sold some years before each date, as a multiple of how it sold as long before the origin, or,
+    where that is too early, at the origin. `wanted` has the pool's key, origin_cycle, cycle and step.
 #}
-{% macro pooled_season(wanted, cycles, key) -%}
-{%- set usual = 'nullif(coalesce(%s, %s), 0)' % (tapered_rate('year_earlier'), tapered_rate('at_origin')) -%}
+{% macro pooled_season(wanted, cycles, key, extra_years=0) -%}
+{%- set usual = 'nullif(coalesce(%s, %s), 0)' % (tapered_rate('origin_then'), tapered_rate('origin_now')) -%}
 select
     wanted.*,
-    case when last_year.exposure > 0
-        then {{ shrink('last_year.units', 'last_year.exposure', usual, 'least(10, 1000 * %s)' % usual) }} / {{ usual }}
+    case when date_then.exposure > 0 and ({{ extra_years }} = 0 or origin_then.cycle is not null)
+        then {{ shrink('date_then.units', 'date_then.exposure', usual, 'least(10, 1000 * %s)' % usual) }} / {{ usual }}
     end as season
 from {{ wanted }} as wanted
 {% for name, cycle in [
-    ('last_year', 'wanted.cycle - %s * %s' % (years_back('wanted.step'), cycles_per_year())),
-    ('at_origin', 'wanted.origin_cycle'),
-    ('year_earlier', 'wanted.origin_cycle - ' ~ cycles_per_year()),
+    ('date_then', 'wanted.cycle - (%s + %s) * %s' % (years_back('wanted.step'), extra_years, cycles_per_year())),
+    ('origin_now', 'wanted.origin_cycle'),
+    ('origin_then', 'wanted.origin_cycle - (1 + %s) * %s' % (extra_years, cycles_per_year())),
 ] %}
 left join {{ cycles }} as {{ name }} on wanted.{{ key }} = {{ name }}.{{ key }} and {{ cycle }} = {{ name }}.cycle
 {% endfor %}
