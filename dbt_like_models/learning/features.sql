@@ -2,7 +2,15 @@
 -- materialized: view
 
 with examples as (
-    select examples.*, series.category, series.city, levels.level, levels.usual_share
+    select
+        examples.*,
+        series.style,
+        series.category,
+        series.city,
+        series.region,
+        series.country,
+        levels.level,
+        levels.usual_share
     from {{ ref('panel.examples') }} as examples
     inner join {{ ref('panel.series') }} as series on examples.series_id = series.series_id
     inner join {{ ref('panel.levels') }} as levels
