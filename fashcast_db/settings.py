@@ -14,6 +14,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails
 
 from fashcast_db.errors import FashcastError, suggest
+from fashcast_db.places import country_code
 from fashcast_db.quoting import literal
 from fashcast_db.runner.model import read_text
 
@@ -100,10 +101,7 @@ class Settings(_Table):
     @field_validator("country")
     @classmethod
     def _has_holidays(cls, country: str) -> str:
-        from holidays.registry import COUNTRIES  # names only: no country's rules are loaded
-
-        codes = {name.upper(): names[1] for names in COUNTRIES.values() for name in names}
-        if code := codes.get(country.replace(" ", "").upper()):
+        if code := country_code(country):
             return code
         raise ValueError('No public holidays are known for it. Write a two-letter code such as "DE", or leave it out.')
 
