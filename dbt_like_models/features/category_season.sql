@@ -3,8 +3,9 @@
 -- requires: panel.second_year
 
 with dates as (
-    select distinct category, origin, date, origin_cycle, cycle, step
-    from {{ ref('panel.category_examples') }}
+    select distinct examples.category, examples.origin, examples.date, examples.origin_cycle, counterparts.cycle_then
+    from {{ ref('panel.category_examples') }} as examples
+    inner join {{ ref('panel.counterparts') }} as counterparts on {{ same(['origin', 'date'], 'examples', 'counterparts') }}
 ),
 
 wanted as (select *, unnest(generate_series(0, 3)) as extra_years from dates),

@@ -7,11 +7,12 @@
 with examples as (
     select
         examples.*,
-        examples.cycle - {{ years_back('examples.step') }} * {{ cycles_per_year() }} as cycle_then,
+        counterparts.cycle_then,
         released.cycle as first_cycle
     from {{ ref('panel.examples') }} as examples
     inner join {{ ref('panel.series') }} as series on examples.series_id = series.series_id
     inner join {{ ref('panel.calendar') }} as released on series.first_period = released.period
+    inner join {{ ref('panel.counterparts') }} as counterparts on {{ same(['origin', 'date'], 'examples', 'counterparts') }}
 ),
 
 factors as (

@@ -4,9 +4,10 @@
 
 with wanted as (
     select distinct
-        examples.sku, examples.origin, examples.date, examples.origin_cycle, examples.cycle, examples.step, series.style
+        examples.sku, examples.origin, examples.date, examples.origin_cycle, counterparts.cycle_then, series.style
     from {{ ref('panel.examples') }} as examples
     inner join {{ ref('panel.series') }} as series on examples.series_id = series.series_id
+    inner join {{ ref('panel.counterparts') }} as counterparts on {{ same(['origin', 'date'], 'examples', 'counterparts') }}
 ),
 
 seasons as ({{ pooled_season('wanted', ref('panel.style_cycles'), 'style') }})

@@ -8,7 +8,7 @@ select
     examples.period,
     examples.step,
     examples.exposure,
-    case when examples.cycle <= 0 then coalesce(history.units, 0) end as actual,
+    case when examples.cycle <= 0 then coalesce(history.actual, 0) end as actual,
     {% for baseline in models('baselines') %}
     cast(coalesce({{ baseline.name }}.units, moving_average.units) as float) as {{ baseline.name }},
     {% endfor %}

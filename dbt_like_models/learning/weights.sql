@@ -51,7 +51,7 @@ trials as (
 winners as (
     select origin, challenger, share
     from trials
-    where gain > 0.02 + 0.3 / sqrt(periods)
+    where gain > 0.02 + 0.6 / sqrt(periods)
     qualify row_number() over (partition by origin order by round(gain, 6) desc, challenger asc, share asc) = 1
 ),
 

@@ -6,6 +6,8 @@ select
     series.city,
     examples.origin,
     examples.date,
+    examples.origin_period,
+    examples.period,
     examples.origin_cycle,
     examples.cycle,
     examples.step

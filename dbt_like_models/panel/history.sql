@@ -1,4 +1,5 @@
 -- The periods in which a series sold, or lost some days to closures or missing data. Any other period is a true zero.
+-- `units` has bulk orders capped, and `actual` does not.
 -- Its rows come from one group by, so it declares no grain to check: one row per series_id and period.
 {% set is_daily = sales_spacing() == 'day' %}
 
@@ -7,9 +8,10 @@ with series as (select * from {{ ref('panel.series') }}),
 calendar as (select * from {{ ref('panel.calendar') }} where cycle <= 0),
 
 sales as (
-    select series.series_id, sales.date as day, sales.units
+    select series.series_id, sales.date as day, coalesce(bulk.cap, sales.units) as units, sales.units as actual
     from {{ ref('staging.sales') }} as sales
     inner join series on sales.sku = series.sku and sales.store = series.store
+    left join {{ ref('panel.bulk_orders') }} as bulk on {{ same(['sku', 'store', 'date'], 'sales', 'bulk') }}
 ),
 
 gap_days as (select {{ each_day('first_day', 'last_day') }} as day from {{ ref('panel.gaps') }}),
@@ -26,9 +28,9 @@ lost_days as (
 ),
 
 days as (
-    select series_id, day, units, 0 as lost from sales
+    select series_id, day, units, actual, 0 as lost from sales
     union all
-    select series_id, day, 0 as units, 1 as lost from lost_days
+    select series_id, day, 0 as units, 0 as actual, 1 as lost from lost_days
     {% if is_daily and grain != 'day' %}
     where not exists (select 1 from sales where sales.series_id = lost_days.series_id and sales.day = lost_days.day)
     {% endif %}
@@ -40,6 +42,7 @@ periods as (
         calendar.period,
         calendar.cycle,
         sum({{ summable('days.units') }}) as units,
+        round(sum(days.actual), 6) as actual,
         {{ summable('sum(days.lost) / calendar.days') }} as lost
     from days
     inner join calendar on {{ period_start('days.day') }} = calendar.date
@@ -47,5 +50,5 @@ periods as (
 )
 
 -- A sale beats a closure.
-select series_id, period, cycle, units, case when units > 0 and lost = 1 then 0 else lost end as lost
+select series_id, period, cycle, units, actual, case when units > 0 and lost = 1 then 0 else lost end as lost
 from periods

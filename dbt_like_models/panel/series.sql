@@ -40,6 +40,8 @@ dated as (
         coalesce(products.style, pairs.sku) as style,
         coalesce(products.category, 'all') as category,
         coalesce(stores.city, 'all') as city,
+        coalesce(stores.country, {{ (country or 'all') | literal }}) as country,
+        coalesce(stores.region, 'all') as region,
         -- Without a date, the first row is the first sign of being on sale. A sale beats any date; a zero does not.
         least(
             greatest(
@@ -72,6 +74,8 @@ select
     style,
     category,
     city,
+    country,
+    region,
     first_line,
     first_day,
     last_day,

@@ -51,7 +51,7 @@ select
     coalesce(sums.{{ name }}_units, 0) as {{ name }}_units,
     greatest(
         0,
-        least(origins.periods_on_sale - {{ lag * per_cycle }}, {{ cycles_in(window) | int * per_cycle }})
+        least(origins.periods_on_sale - {{ lag * per_cycle }}, {{ periods_in(window) }})
         - coalesce(sums.{{ name }}_lost, 0)
     ) as {{ name }}_exposure,
     {% endfor %}

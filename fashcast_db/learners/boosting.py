@@ -94,8 +94,9 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _start(self, encoded: pd.DataFrame, base: Floats) -> tuple[Floats, Floats]:
         """What the trees see, and the forecast that they start from."""
-        multiple = self.linear_.predict(encoded)
-        return np.concatenate([encoded.to_numpy().T, [multiple]], dtype=np.float32).T, base * multiple
+        seen = [name for name in encoded.columns if not name.endswith("_multiplier")]
+        matrix = np.concatenate([encoded[seen].to_numpy().T, [base]], dtype=np.float32).T
+        return matrix, base * self.linear_.predict(encoded)
 
     def _correct(self, matrix: Floats, start: Floats) -> Floats:
         return np.asarray(start * np.exp(np.asarray(self.correction_.predict(matrix, raw_score=True, num_threads=1))))
@@ -119,7 +120,7 @@ def _restraint(base: Floats, actual: Floats) -> Floats:
     """Rows count by their size, but only up to a point, or one giant series would decide for all the others."""
     sold = actual[actual > 0]
     largest = np.float32(max(30, 10 * np.median(sold) if len(sold) else 0))
-    return np.minimum(1, largest / base)
+    return (largest / base).clip(max=1)
 
 
 def _fit_miss(matrix: Floats, expected: Floats, actual: Floats, weight: Floats) -> lightgbm.Booster:

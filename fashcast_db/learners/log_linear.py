@@ -11,17 +11,19 @@ from fashcast_db.learners.loss import Floats, RobustPoisson
 
 LARGEST_EFFECT = 50
 NEWTON_STEPS = 4
-FLAG_SCALE = 4  # flags are penalised less than powers: what is planned is seldom a coincidence
+LARGEST_STEP = 1.2  # in logarithms; Newton's method overshoots a large effect
+FLAG_SCALE = 8  # flags are penalised less than powers: what is planned is seldom a coincidence
 
 
 class LogLinear(BaseEstimator):  # type: ignore[misc]
     """Multiplies a base by a power of each `*_multiplier` and `*_factor` column, and by an effect for each flag.
 
-    Powers shrink towards 1 for a multiplier and towards 0 for a factor. A flag lies in 0..1 and is often 0.
+    Powers shrink towards 1 for a multiplier and towards 0 for a factor. A flag has two values, of which null may be
+    one, or lies in 0..1 and is often 0.
     """
 
     ratios_: list[str]
-    flags_: list[str]
+    flags_: dict[str, tuple[float, float]]  # the values at which each is off and on
     coef_: list[float]
     intercept_: float
 
@@ -29,22 +31,28 @@ class LogLinear(BaseEstimator):  # type: ignore[misc]
         self.penalty = penalty
 
     def fit(self, features: pd.DataFrame, actual: Floats, base: Floats, weight: Floats) -> Self:
-        self.ratios_ = [name for name in features.columns if name.endswith(("_multiplier", "_factor"))]
-        self.flags_ = [
-            name for name in features.columns if name not in self.ratios_ and _is_flag(features[name].to_numpy())
+        names = list(features.columns)
+        self.ratios_ = [
+            name for name in names if name.endswith(("_multiplier", "_factor")) and features[name].min() > 0
         ]
+        ends = {name: _flag_ends(features[name].to_numpy()) for name in names if name not in self.ratios_}
+        self.flags_ = {name: found for name, found in ends.items() if found}
         terms = self._terms(features)
-        prior = np.array([name.endswith("_multiplier") for name in [*self.ratios_, *self.flags_]] + [0], np.float32)
-        start = terms @ prior
-        score: Floats = start
+        prior = np.zeros(terms.shape[1], np.float32)
+        prior[: len(self.ratios_)] = [name.endswith("_multiplier") for name in self.ratios_]
+        largest_step = LARGEST_STEP / np.where(np.arange(len(prior)) < len(self.ratios_), 1, FLAG_SCALE)
+        self.coef_, self.intercept_ = prior.tolist(), 0
+        start = self._score(terms)
         for _ in range(NEWTON_STEPS):
+            score = self._score(terms)
             expected = base * np.exp(score)
             gradient, hessian = RobustPoisson.around(expected, actual, weight).derivatives(expected)
             noise = np.abs(gradient).sum() / hessian.sum()
-            step = Ridge(alpha=self.penalty * noise + 1e-6, solver="cholesky")
-            step.fit(terms, score - start - gradient / hessian, sample_weight=hessian / hessian.sum())
-            self.coef_, self.intercept_ = (prior + step.coef_).tolist(), float(step.intercept_)
-            score = self._score(terms)
+            ridge = Ridge(alpha=self.penalty * noise + 1e-4, solver="cholesky")
+            ridge.fit(terms, score - start - gradient / hessian, sample_weight=hessian / hessian.sum())
+            step = np.append(prior + ridge.coef_ - self.coef_, ridge.intercept_ - self.intercept_)
+            step /= max(1, np.abs(step / np.append(largest_step, LARGEST_STEP)).max())
+            self.coef_, self.intercept_ = (self.coef_ + step[:-1]).tolist(), self.intercept_ + float(step[-1])
         return self
 
     def predict(self, features: pd.DataFrame) -> Floats:
@@ -58,12 +66,20 @@ class LogLinear(BaseEstimator):  # type: ignore[misc]
         return np.asarray(score.clip(-2 * np.log(LARGEST_EFFECT), 2 * np.log(LARGEST_EFFECT)), np.float32)
 
     def _terms(self, features: pd.DataFrame) -> Floats:
-        ratios = np.log(features[self.ratios_].to_numpy().clip(1 / LARGEST_EFFECT, LARGEST_EFFECT))
-        flags = features[self.flags_].to_numpy().clip(0, 1) * FLAG_SCALE
-        # The column of zeros keeps the matrix from being empty.
-        terms = np.concatenate([ratios.T, flags.T, np.zeros((1, len(features)))], dtype=np.float32).T
-        return np.where(np.isnan(terms), np.float32(0), terms)
+        # The last column stays zero, and keeps the matrix from being empty.
+        terms = np.zeros((len(self.ratios_) + len(self.flags_) + 1, len(features)), np.float32)
+        for term, name in zip(terms, self.ratios_, strict=False):
+            np.log(features[name].to_numpy().clip(1 / LARGEST_EFFECT, LARGEST_EFFECT), out=term)
+        for term, (name, (off, on)) in zip(terms[len(self.ratios_) :], self.flags_.items(), strict=False):
+            term[:] = ((features[name].to_numpy() - off) / (on - off)).clip(0, 1) * FLAG_SCALE
+        terms[np.isnan(terms)] = 0
+        return terms.T
 
 
-def _is_flag(values: Floats) -> bool:
-    return bool(np.nanmin(values) >= 0 and np.nanmax(values) <= 1 and np.mean(values > 0) < 0.8)
+def _flag_ends(values: Floats) -> tuple[float, float] | None:
+    lowest, highest = float(np.nanmin(values)), float(np.nanmax(values))
+    if lowest == highest:
+        return highest - max(1, abs(highest)), highest
+    if lowest >= 0 and highest <= 1 and np.mean(values > 0) < 0.8:
+        return 0, 1
+    return None if ((values > lowest) & (values < highest)).any() else (lowest, highest)

@@ -22,3 +22,5 @@
 {% macro years_back(step) -%}
 cast(ceil({{ step }} / ({{ cycles_per_year() }} * {{ periods_per_cycle() }})) as integer)
 {%- endmacro %}
+
+{% macro periods_in(window) %}{{ cycles_in(window) | int * periods_per_cycle() | int }}{% endmacro %}

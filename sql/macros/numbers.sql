@@ -25,3 +25,18 @@
 {%- set mixed = '((%s + %d) %% %d)' % (spread, seed * 7919, prime) -%}
 ({{ mixed }} * {{ mixed }} % {{ prime }} * {{ mixed }} % {{ prime }} / {{ prime }})
 {%- endmacro %}
+
+{# Null, not NaN, where either side never varies. #}
+{% macro correlation(first, second) -%}
+nullif(corr({{ first }}, {{ second }}), cast('nan' as double))
+{%- endmacro %}
+
+{# Two-sided, by Fisher's transformation. The normal tail is Abramowitz and Stegun's 26.2.16, good to 2e-5. #}
+{% macro correlation_p_value(correlation, count) -%}
+{%- set size = 'least(abs(%s), 0.999999)' % correlation -%}
+{%- set z = '(ln((1 + %s) / (1 - %s)) / 2 * sqrt(greatest(%s - 3, 0)))' % (size, size, count) -%}
+{%- set t = '(1 / (1 + 0.33267 * %s))' % z -%}
+case when {{ correlation }} is not null then least(
+    1, 2 * exp(-pow({{ z }}, 2) / 2) / sqrt(2 * pi()) * {{ t }} * (0.4361836 + {{ t }} * (-0.1201676 + {{ t }} * 0.937298))
+) end
+{%- endmacro %}

@@ -24,27 +24,24 @@ true
 {%- endfor %}
 {%- endmacro %}
 
-{# Joins the plan's rows for one period. Read them with planned(). #}
-{% macro join_plan(plan, rows) -%}
+{# Joins the plan's rows of the same date, or those that meet `when`, in which %s is the plan. Read them with planned(). #}
+{% macro join_plan(plan, rows, when=none, name='plan') -%}
 {% call(keys, pattern) each_pattern(plan) %}
-left join (select * from {{ plan }} where {{ has_pattern(keys) }}) as plan_{{ pattern }}
-    on {{ rows }}.date = plan_{{ pattern }}.date and {{ same(keys, rows, 'plan_' ~ pattern) }}
+{% set alias = name ~ '_' ~ pattern %}
+left join (select * from {{ plan }} where {{ has_pattern(keys) }}) as {{ alias }}
+    on {{ (when or rows ~ '.date = %s.date') | replace('%s', alias) }} and {{ same(keys, rows, alias) }}
 {% endcall %}
 {%- endmacro %}
 
-{% macro planned(plan, column) -%}
-coalesce({% call(keys, pattern) each_pattern(plan) %}plan_{{ pattern }}.{{ column | identifier }}, {% endcall %}null)
+{% macro planned(plan, column, name='plan') -%}
+coalesce({% call(keys, pattern) each_pattern(plan) %}{{ name }}_{{ pattern }}.{{ column | identifier }}, {% endcall %}null)
 {%- endmacro %}
 
 {# Joins the price in force on a day. Read it with price_in_force(). #}
-{% macro join_prices(prices, rows, day, name='price') -%}
-{% call(keys, pattern) each_pattern(prices) %}
-{% set alias = name ~ '_' ~ pattern %}
-left join (select * from {{ prices }} where {{ has_pattern(keys) }}) as {{ alias }}
-    on {{ same(keys, rows, alias) }} and {{ day }} between {{ alias }}.first_day and {{ alias }}.last_day
-{% endcall %}
+{% macro join_prices(prices, rows, day) -%}
+{{ join_plan(prices, rows, day ~ ' between %s.first_day and %s.last_day', 'price') }}
 {%- endmacro %}
 
-{% macro price_in_force(prices, column='price', name='price') -%}
-coalesce({% call(keys, pattern) each_pattern(prices) %}{{ name }}_{{ pattern }}.{{ column }}, {% endcall %}null)
+{% macro price_in_force(prices, column='price') -%}
+{{ planned(prices, column, 'price') }}
 {%- endmacro %}

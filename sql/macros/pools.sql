@@ -61,10 +61,14 @@ select
 from pooled
 {%- endmacro %}
 
-{# Nested windows added up, so that recent cycles count most and a long closure still leaves something to go by. #}
+{# Nested windows added up, so that recent cycles count most and a long closure still leaves something to go by.
+   `sum` has a %s for the window's name. #}
+{% macro taper(sum) -%}
+({{ sum | replace('%s', 'short') }} + {{ sum | replace('%s', 'long') }} / 2 + {{ sum | replace('%s', 'year') }} / 16) / 1.5625
+{%- endmacro %}
+
 {% macro tapered(relation, measure) -%}
-{%- set column = relation ~ '.%s_' ~ measure -%}
-({{ column % 'short' }} + {{ column % 'long' }} / 2 + {{ column % 'year' }} / 16) / 1.5625
+{{ taper(relation ~ '.%s_' ~ measure) }}
 {%- endmacro %}
 
 {% macro tapered_rate(relation) -%}
@@ -79,7 +83,7 @@ from pooled
 
 {#
     How a pool of series sold some years before each date, as a multiple of how it sold as long before the origin, or,
-    where that is too early, at the origin. `wanted` has the pool's key, origin_cycle, cycle and step.
+    where that is too early, at the origin. `wanted` has the pool's key, origin_cycle and cycle_then.
 #}
 {% macro pooled_season(wanted, cycles, key, extra_years=0) -%}
 {%- set usual = 'nullif(coalesce(%s, %s), 0)' % (tapered_rate('origin_then'), tapered_rate('origin_now')) -%}
@@ -90,7 +94,7 @@ select
     end as season
 from {{ wanted }} as wanted
 {% for name, cycle in [
-    ('date_then', 'wanted.cycle - (%s + %s) * %s' % (years_back('wanted.step'), extra_years, cycles_per_year())),
+    ('date_then', 'wanted.cycle_then - %s * %s' % (extra_years, cycles_per_year())),
     ('origin_now', 'wanted.origin_cycle'),
     ('origin_then', 'wanted.origin_cycle - (1 + %s) * %s' % (extra_years, cycles_per_year())),
 ] %}

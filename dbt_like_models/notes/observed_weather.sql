@@ -1,0 +1,15 @@
+-- Says so when the backtest error rests on weather that was observed, not forecast.
+
+select
+    'weather' as source,
+    'observed_weather' as kind,
+    0 as rows,
+    concat(
+        'The backtest takes observed weather as its forecast for ', max(reach.days), ' days ahead, which flatters ',
+        'its error. Add past forecasts, with the column issued, to score those instead.'
+    ) as message
+from {{ ref('learning.weather_gates') }} as gates
+cross join {{ ref('panel.weather_reach') }} as reach
+where gates.used and gates.observed_rows > 0
+    and gates.origin_cycle in (select folds.origin_cycle from {{ ref('panel.folds') }} as folds)
+having count(*) > 0

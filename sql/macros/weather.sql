@@ -1,0 +1,53 @@
+{# Calls its body with the name, quoted name and type of each weather column that has values. Dates are of no use. #}
+{% macro each_weather_column() -%}
+{%- set body = caller -%}
+{%- call(name, type) each_filled_column(ref('staging.weather'), ['city']) -%}
+{{ body(name, name | identifier, type) if type != 'DATE' }}
+{%- endcall -%}
+{%- endmacro %}
+
+{# Opens a select list with each weather column summed up over several rows. #}
+{% macro mean_weather(rows) -%}
+{% call(name, column, type) each_weather_column() %}
+{% set value = rows ~ '.' ~ column %}
+{{ 'avg(%s)' % summable(value) if type == 'DOUBLE' else 'mode(%s order by %s)' % (value, value) }} as {{ column }},
+{% endcall %}
+{%- endmacro %}
+
+{# Calls its body with each term of the weather model: a number of features.weather, or one value of a text. #}
+{% macro each_term() -%}
+{%- for name in columns(ref('learning.weather_terms')) if name.startswith('term_') -%}
+{{ caller(name) }}
+{%- endfor -%}
+{%- endmacro %}
+
+{# The logarithm of the effect of some weather. `terms` has a %s for each term's name. #}
+{% macro weather_score(fits, terms) -%}
+(0{% call(term) each_term() %} + {{ fits }}.{{ term }} * coalesce({{ terms | replace('%s', term) }}, 0){% endcall %})
+{%- endmacro %}
+
+{# No weather multiplies or divides demand by more than five. #}
+{% macro weather_multiple(score) -%}
+exp(greatest(-1.6, least(1.6, {{ score }})))
+{%- endmacro %}
+
+{% macro step_band(step) -%}
+case
+    {% for days in [7, 14, 28] -%}
+    when {{ step }} * {{ days_per_period() }} <= {{ days }} then {{ loop.index }}
+    {% endfor -%}
+    else 4
+end
+{%- endmacro %}
+
+{# Five degrees wide, such as '15 to 20'. #}
+{% macro temperature_band(temperature) -%}
+{%- set low = 'cast(floor(%s / 5) * 5 as integer)' % temperature -%}
+({{ low }} || ' to ' || ({{ low }} + 5))
+{%- endmacro %}
+
+{# A window of the same weekday in the four weeks (two months by month) before and after. #}
+{% macro weeks_around(keys) -%}
+partition by {{ keys }}, period % {{ periods_per_cycle() }} order by period
+range between {{ periods_in('short') }} preceding and {{ periods_in('short') }} following
+{%- endmacro %}
