@@ -18,10 +18,12 @@ KNOWN = {
     "products": "from staging.products",
     "stores": "from staging.stores",
     "plan": "from staging.plan",
+    "events": "from staging.events",
     "weather": "from staging.weather where last_day <= $cutoff",
     "signals": "from staging.signals where date <= $cutoff",
+    "stock": "from staging.stock where date <= $cutoff",
 }
-STAGING = ["span", "sales", "sales_days", "products", "stores", "plan", "weather", "signals"]
+STAGING = ["span", "sales_days", *KNOWN]
 
 # Every period of each series that had a sales line by the cut-off and had not ended. No row means no sale.
 ACTUALS = """
@@ -70,6 +72,7 @@ def hold_out(project: Project, scratch: Path) -> str:
             _export(rows(query), scratch / "mlforecast/data" / f"{name}.parquet")
 
     kept = settings.model_dump(exclude={"sources", "timezone"}, exclude_none=True)  # staging has applied those
+    kept["sources"] = {name: {"keep": own.keep} for name, own in settings.sources.items() if own.keep}
     for name in ("fashcast", "mlforecast"):
         text = tomli_w.dumps(kept | {"as_of": cutoff, "quantiles": [0.1, 0.5, 0.9]})
         (scratch / name / "fashcast.toml").write_text(text, encoding="utf-8")

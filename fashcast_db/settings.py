@@ -14,13 +14,14 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails
 
 from fashcast_db.errors import FashcastError, suggest
+from fashcast_db.names import snake_case
 from fashcast_db.places import country_code
 from fashcast_db.quoting import literal
 from fashcast_db.runner.model import read_text
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 Method = Literal["lightgbm", "seasonal_naive", "seasonal_average", "moving_average", "linear_trend"]
-SourceName = Literal["sales", "products", "stores", "plan", "weather", "signals"]
+SourceName = Literal["sales", "products", "stores", "plan", "events", "weather", "signals", "stock"]
 
 DEFAULT_HORIZON = {"day": 28, "week": 13, "month": 6}
 LONGEST_HORIZON = {"day": 1096, "week": 157, "month": 36}  # three years
@@ -44,6 +45,8 @@ class SourceSettings(_Table):
     date_format: Annotated[list[str], _OneOrMany] = Field(
         default=[], description='a format such as "%d.%m.%Y", or a list'
     )
+    ignore: Annotated[list[str], _OneOrMany] = Field(default=[], description='a list of columns, such as ["Comment"]')
+    keep: Annotated[list[str], _OneOrMany] = Field(default=[], description='a list of columns, such as ["Status"]')
 
     @field_validator("encoding")
     @classmethod
@@ -133,6 +136,7 @@ class Settings(_Table):
         return self.model_dump(exclude={"sources"}) | {
             "first_weekday": get_args(Weekday).index(self.week_start),
             "quantiles": {_quantile_name(level): level for level in sorted(self.quantiles)},
+            "kept_columns": {name: list(map(snake_case, own.keep)) for name, own in self.sources.items() if own.keep},
         }
 
 

@@ -1,14 +1,17 @@
--- Where the date falls in the week, the month and the year.
+-- Where the date falls in the week, the month and the year. With less than a year of history, its place in the year
+-- would only stand for the trend.
 -- grain: date
 {% set has_a_year = has_rows(ref('panel.calendar'), 'cycle <= -' ~ cycles_per_year()) %}
 
 select
     {% if grain == 'day' %}
     {{ weekday_of('date') }} as weekday,
+    case when {{ weekday_of('date') }} >= 5 then 1 else 0 end as weekend,
     {% endif %}
-    {% if has_a_year %}
     day(date) as day_of_month,
+    {% if has_a_year %}
     month(date) as month,
+    weekofyear({{ middle_of('date') }}) as week,
     dayofyear(date) as day_of_year,
     {% endif %}
     date

@@ -4,14 +4,7 @@ select
     '{{ source }}' as source,
     '{{ kind }}' as kind,
     count(*) as rows,
-    concat(
-        {{ consequence | literal }}, ': "', min(found.{{ key }}), '"',
-        case
-            when count(distinct found.{{ key }}) > 1 then concat(' and ', count(distinct found.{{ key }}) - 1, ' more')
-            else ''
-        end,
-        '.'
-    ) as message
+    concat({{ consequence | literal }}, ': ', {{ first_and_more('found.' ~ key) }}) as message
 from {{ rows }} as found
 where
     found.{{ key }} is not null
@@ -32,6 +25,8 @@ known_stores as (
     select store from {{ ref('staging.stores') }}
 ),
 
+known_cities as (select city from {{ ref('staging.stores') }} union distinct select 'all' as city),
+
 -- Weather without a city is every city's.
 weather_cities as (
     select distinct city from {{ ref('staging.weather') }}
@@ -47,6 +42,10 @@ weather_cities as (
         'In the plan, but in neither the sales nor the products'),
     unmatched('plan', 'unknown_store', 'store', ref('staging.plan'), 'known_stores',
         'In the plan, but in neither the sales nor the stores'),
+    unmatched('events', 'unknown_sku', 'sku', ref('staging.events'), 'known_skus',
+        'In the events, but in neither the sales nor the products'),
+    unmatched('events', 'unknown_city', 'city', ref('staging.events'), 'known_cities',
+        'No store is in the city, so its events have no effect'),
     unmatched('signals', 'unknown_store', 'store', ref('staging.signals'), 'known_stores',
         'In the signals, but in neither the sales nor the stores'),
     unmatched('stores', 'city_without_weather', 'city', ref('staging.stores'), 'weather_cities',

@@ -4,7 +4,9 @@ select
     'unread_file' as kind,
     0 as rows,
     concat(
-        file, ' is not read. The sources are sales, products, stores, plan, weather and signals, as CSV or Parquet.'
+        file,
+        ' is not read. The sources are sales, products, stores, plan, events, weather, signals and stock, ',
+        'as CSV or Parquet.'
     ) as message
 from {{ ref('sources.files') }}
 where source is null

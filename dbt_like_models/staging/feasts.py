@@ -29,7 +29,7 @@ def model(ctx: Context) -> pa.Table:
         holidays = public_holidays(code, [], years) if code else {}
         own = {feast: first_days(holidays, name) for feast, (name, _) in LUNAR.items()}
         # Eid begins when the moon is seen, which differs by country. The New Year's holidays may begin on its eve.
-        feasts = {feast: ("eid" in feast and own[feast] or usual[feast], bool(own[feast])) for feast in LUNAR}
+        feasts = {feast: (("eid" in feast and own[feast]) or usual[feast], bool(own[feast])) for feast in LUNAR}
         feasts["easter"] = (
             [easter(year, EASTER_ORTHODOX if code in ORTHODOX else EASTER_WESTERN) for year in years],
             bool(first_days(holidays, "Easter|Good Friday")) or not any(own.values()),

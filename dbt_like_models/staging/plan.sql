@@ -3,9 +3,8 @@
 -- materialized: view
 -- column last_day: A row describes the days from date to this one.
 {% set spacing = spacing_beside_sales(ref('sources.plan')) %}
-{% set listed = ['sku', 'store', 'price', 'discount', 'promo', 'open'] %}
 select
     {{ period_start('date', spacing) }} as date,
     {{ period_end('date', spacing) }} as last_day,
-    {{ listed | join(', ') }}{{ extra_columns(ref('sources.plan'), ['date'] + listed) }}
+    {{ staged_columns('plan', ref('sources.plan')) }}
 from {{ ref('sources.plan') }}

@@ -1,9 +1,4 @@
--- Each product, with any further columns of its file.
+-- Each product, with the further columns that are adopted from its file.
 -- grain: sku
-{% set listed = [
-    'sku', 'style', 'size', 'color', 'brand', 'category', 'description', 'rrp', 'cost', 'release_date',
-    'end_date', 'like_sku', 'lead_time_days', 'pack_size'
-] %}
-select
-    {{ listed | join(', ') }}{{ extra_columns(ref('sources.products'), listed) }}
+select {{ staged_columns('products', ref('sources.products'), ref('staging.leaky_columns')) }}
 from {{ ref('sources.products') }}

@@ -1,4 +1,4 @@
--- Where the stores are, as written, and when they trade. It reads no sales, so all of it is known ahead.
+-- Where the stores are, as written, and when they trade. All of it is known ahead.
 -- The row without a store stands for those that are not listed, and counts only if none is.
 -- grain: store
 {% set default = (country or 'all') | literal %}

@@ -1,8 +1,4 @@
--- Each store, with any further columns of its file.
+-- Each store, with the further columns that are adopted from its file.
 -- grain: store
-{% set listed = [
-    'store', 'city', 'region', 'country', 'store_type', 'open_date', 'close_date', 'like_store'
-] %}
-select
-    {{ listed | join(', ') }}{{ extra_columns(ref('sources.stores'), listed) }}
+select {{ staged_columns('stores', ref('sources.stores'), ref('staging.leaky_columns')) }}
 from {{ ref('sources.stores') }}

@@ -3,9 +3,8 @@
 -- column last_day: A row describes the days from date to this one.
 -- column issued: The day on which a forecast was made.
 {% set spacing = spacing_beside_sales(ref('sources.weather')) %}
-{% set listed = ['city', 'issued', 'temperature', 'rain'] %}
 select
     {{ period_start('date', spacing) }} as date,
     {{ period_end('date', spacing) }} as last_day,
-    {{ listed | join(', ') }}{{ extra_columns(ref('sources.weather'), ['date'] + listed) }}
+    {{ staged_columns('weather', ref('sources.weather')) }}
 from {{ ref('sources.weather') }}

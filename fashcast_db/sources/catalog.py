@@ -28,7 +28,7 @@ class Source:
     description: str
     roles: Mapping[str, Role]
     required: tuple[str, ...]
-    key: tuple[str, ...] = ()  # what tells its rows apart; lines of sales have none
+    key: tuple[str, ...] = ()  # what tells its rows apart; lines of sales or stock have none, and are summed
 
     @property
     def is_dated(self) -> bool:
@@ -70,6 +70,13 @@ PLAN = Source(
     required=("date",),
     key=("date", "sku", "store"),
 )
+EVENTS = Source(
+    "events",
+    "Each row of the events file.",
+    {"date": Role.DATE, "event": Role.TEXT, "city": Role.SCOPE, "sku": Role.SCOPE},
+    required=("date", "event"),
+    key=("date", "event", "city", "sku"),
+)
 WEATHER = Source(
     "weather",
     "Each row of the weather file.",
@@ -84,5 +91,11 @@ SIGNALS = Source(
     required=("date",),
     key=("date", "store"),
 )
+STOCK = Source(
+    "stock",
+    "Each line of the stock file.",
+    {"date": Role.DATE, "sku": Role.SCOPE, "store": Role.SCOPE, "on_hand": Role.NUMBER},
+    required=("date", "on_hand"),
+)
 
-SOURCES = {source.name: source for source in (SALES, PRODUCTS, STORES, PLAN, WEATHER, SIGNALS)}
+SOURCES = {source.name: source for source in (SALES, PRODUCTS, STORES, PLAN, EVENTS, WEATHER, SIGNALS, STOCK)}

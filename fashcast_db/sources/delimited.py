@@ -75,7 +75,7 @@ def read_delimited(scope: Scope, file: DataFile, source: Source, settings: Sourc
         columns = [RawColumn(f"cell_{number}", header) for number, header in enumerate(layout.headers, 1)]
         raw = Raw(file, columns, layout.row_of, layout.separator)
         if not _load(scope, copy, columns, layout.separator):
-            match_columns(raw, source)  # a wrong header is the likelier cause, and so is reported first
+            match_columns(raw, source, settings)  # a wrong header is the likelier cause, and so is reported first
             raise FashcastError(_explain_broken_row(layout, source))
     return raw
 

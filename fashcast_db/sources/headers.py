@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fashcast_db.errors import FashcastError
+from fashcast_db.errors import FashcastError, suggest
+from fashcast_db.names import snake_case
+from fashcast_db.settings import SourceSettings
 from fashcast_db.sources.catalog import Role, Source
-from fashcast_db.sources.raw import Raw, RawColumn, plain, snake_case
+from fashcast_db.sources.raw import Raw, RawColumn, plain
 
 _ADDED_LATER = ("last_day", "source_file")
 _ROW_INDEX = re.compile(r"(unnamed|index_level)_\d+")  # as pandas writes it
@@ -27,12 +29,16 @@ def header_score(cells: Sequence[str], source: Source) -> tuple[int, ...]:
     return listed.issuperset(source.required), len(listed), words, len(cells)
 
 
-def match_columns(raw: Raw, source: Source) -> tuple[dict[str, Column], list[RawColumn]]:
+def match_columns(raw: Raw, source: Source, settings: SourceSettings) -> tuple[dict[str, Column], list[RawColumn]]:
     """The columns to read, by name, and those with a header that are not read."""
+    _check_named_columns(raw, source, settings)
+    ignored = set(map(snake_case, settings.ignore))
     columns: dict[str, Column] = {}
     unread = []
     for found in raw.columns:
         name = snake_case(found.header)
+        if name in ignored:
+            continue
         if listed := _listed_name(found.header, source):
             if listed in columns:
                 raise FashcastError(
@@ -49,6 +55,21 @@ def match_columns(raw: Raw, source: Source) -> tuple[dict[str, Column], list[Raw
     if missing := [name for name in source.required if name not in columns]:
         raise FashcastError(_explain_missing(missing, raw, source))
     return columns, unread
+
+
+def _check_named_columns(raw: Raw, source: Source, settings: SourceSettings) -> None:
+    """Passed over, a misspelt name would leave in a column that was meant to go."""
+    names = [snake_case(column.header) for column in raw.columns]
+    for setting, headers in {"ignore": settings.ignore, "keep": settings.keep}.items():
+        for header in headers:
+            name = snake_case(header)
+            start = f"fashcast.toml: {setting} under [sources.{source.name}] names {plain(header)}"
+            if name not in names:
+                raise FashcastError(f"{start}, which {raw.file} does not have. {suggest(name, names)}")
+            if setting == "keep" and name in map(snake_case, settings.ignore):
+                raise FashcastError(f"{start}, and so does ignore. Remove it from one.")
+            if setting == "ignore" and _listed_name(header, source) in source.required:
+                raise FashcastError(f"{start}, which is required. Remove it from the list.")
 
 
 def _listed_name(header: str, source: Source) -> str | None:

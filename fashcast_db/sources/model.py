@@ -43,7 +43,7 @@ class SourceModel(Model):
         source, file = self.source, self.file
         is_parquet = file.extension == ".parquet"
         raw = read_parquet(scope, file) if is_parquet else read_delimited(scope, file, source, self.settings)
-        columns, unread = match_columns(raw, source)
+        columns, unread = match_columns(raw, source, self.settings)
         notes = [] if is_parquet else remove_non_data(scope, raw, columns, source)
         if unread:
             headers = ", ".join(plain(column.header) for column in unread)
@@ -58,12 +58,12 @@ class SourceModel(Model):
                 raise FashcastError(fault) from None
             raise
 
-        if source is not SALES:
+        if source.key:
             notes += merge_repeats(scope, raw, rows, source)
-        elif scope.has_rows(scope.target):
+        if source is SALES:
+            if not scope.has_rows(scope.target):
+                raise FashcastError(f"{file} has a header but no rows. Export the sales again.")
             refuse_far_date(scope, raw, rows, self.as_of)
-        else:
-            raise FashcastError(f"{file} has a header but no rows. Export the sales again.")
         return Outcome(sql=rows.select(), notes=tuple(notes))
 
 

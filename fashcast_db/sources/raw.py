@@ -1,8 +1,6 @@
 """A file's cells before they have a meaning, which is all that later steps know of its format."""
 
 import json
-import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -28,12 +26,6 @@ class Raw:
 
     def place(self, record: int, column: RawColumn | None = None) -> str:
         return f"{self.file}, row {self.row_of(record)}" + (f", column {plain(column.header)}" if column else "")
-
-
-def snake_case(header: str) -> str:
-    """`Release Date`, `releaseDate` and `release_date` are one name."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header))
-    return "_".join(re.findall(r"[^\W_]+", words.lower()))
 
 
 def trimmed(cell: str) -> str:

@@ -1,12 +1,5 @@
 {# What the staging models share. #}
 
-{# Continues a select list with the columns of a source that are not among the listed ones. #}
-{% macro extra_columns(relation, listed) -%}
-{%- for name in columns(relation) if name not in listed and name != 'source_file' %},
-    {{ name | identifier }}
-{%- endfor -%}
-{%- endmacro %}
-
 {#
   What one row of a plan or of the weather covers: 'day', 'week' or 'month'. Beside sales totals, its rows are
   periods too if all are dated as the sales are, or all by a period's first day. Closed Sundays stay days.
