@@ -25,7 +25,9 @@ typed as (
 ),
 
 chain as (
-    select dates.date, {{ divide('sum(case when off.date is not null then stores.weight end)', 'sum(stores.weight)') }} as off
+    select
+        dates.date,
+        {{ divide('sum(case when off.date is not null then stores.weight end)', 'sum(stores.weight)') }} as off
     from (select distinct date from holidays) as dates
     inner join {{ ref('staging.store_places') }} as stores on dates.date between stores.first_day and stores.last_day
     left join holidays as off on {{ same(['country', 'region'], 'stores', 'off') }} and dates.date = off.date
@@ -33,7 +35,12 @@ chain as (
 ),
 
 near as (
-    select country, region, day, min(case when days >= 0 then days end) as days_to, -max(case when days <= 0 then days end) as days_since
+    select
+        country,
+        region,
+        day,
+        min(case when days >= 0 then days end) as days_to,
+        -max(case when days <= 0 then days end) as days_since
     from (
         select country, region, days, {{ add_days('date', '-days') }} as day
         from (select *, unnest(generate_series(-{{ reach }}, {{ reach }})) as days from holidays) as spread

@@ -25,7 +25,11 @@ known_stores as (
     select store from {{ ref('staging.stores') }}
 ),
 
-known_cities as (select city from {{ ref('staging.stores') }} union distinct select 'all' as city),
+known_cities as (
+    select city from {{ ref('staging.stores') }}
+    union
+    select 'all' as city
+),
 
 -- Weather without a city is every city's.
 weather_cities as (

@@ -5,7 +5,6 @@ import re
 from datetime import date, timedelta
 
 import pyarrow as pa
-from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
 
 from fashcast_db.places import public_holidays
 from fashcast_db.runner.context import Context
@@ -30,8 +29,9 @@ def model(ctx: Context) -> pa.Table:
         own = {feast: first_days(holidays, name) for feast, (name, _) in LUNAR.items()}
         # Eid begins when the moon is seen, which differs by country. The New Year's holidays may begin on its eve.
         feasts = {feast: (("eid" in feast and own[feast]) or usual[feast], bool(own[feast])) for feast in LUNAR}
+        mondays = first_days(public_holidays("GR" if code in ORTHODOX else "NL", [], years), "Easter Monday")
         feasts["easter"] = (
-            [easter(year, EASTER_ORTHODOX if code in ORTHODOX else EASTER_WESTERN) for year in years],
+            [monday - timedelta(1) for monday in mondays],
             bool(first_days(holidays, "Easter|Good Friday")) or not any(own.values()),
         )
         for feast, (days, is_kept) in feasts.items():

@@ -13,7 +13,7 @@ with pairs as (
         sqrt(greatest(0, cells.number)) as root
     from {{ ref('staging.undated_values') }} as cells
     inner join {{ ref('staging.sales_totals') }} as totals on {{ same(['source', 'key'], 'cells', 'totals') }}
-    where cells.text is not null
+    where cells.number is not null
 ),
 
 {% macro misfit(left, right) %}(1 - pow(nullif(corr({{ left }}, {{ right }}), 'nan'), 2)){% endmacro %}
@@ -32,48 +32,15 @@ fits as (
         {{ misfit('sqrt(half)', 'sqrt(other_half)') }} / 4 as chance,
         {{ divide(0.25, 'var_pop(sqrt(amount))') }} as counting_chance
     from pairs
-    where number is not null
     group by source, name, measure, is_attribute
-),
-
--- A rank or class made from the total sorts it perfectly, and neither half of the sales nearly so well.
-neighbours as (
-    select
-        *,
-        {% for order in ['amount', 'half', 'other_half'] %}
-        lag(text) over (partition by source, name, measure order by {{ order }}, text) as by_{{ order }},
-        {% endfor %}
-        lag(number) over (partition by source, name, measure order by amount, number) as rising_from,
-        lag(number) over (partition by source, name, measure order by amount asc, number desc) as falling_from
-    from pairs
-    where measure in ('units sold', 'revenue')
-),
-
-sortings as (
-    select
-        source,
-        name,
-        measure,
-        count(distinct text) as classes,
-        count(case when text <> by_amount then 1 end) as changes,
-        least(count(case when text <> by_half then 1 end), count(case when text <> by_other_half then 1 end))
-            as half_changes,
-        least(count(case when number < rising_from then 1 end), count(case when number > falling_from then 1 end)) = 0
-        and count(distinct number) >= 30 and corr(half, other_half) < 0.999 as is_ranking
-    from neighbours
-    group by source, name, measure
 )
 
 select source, name, measure from fits
-where numbers >= 3 and (
-    equal_share >= 0.8
-    or (keys >= 5 and misfit + 1e-9 < 0.7 * exp(-8 / sqrt(greatest(keys - 2, 1))) * least(chance, counting_chance))
-    -- An export from another day: about the same amounts, or ones that know how long each has been selling.
-    or (keys >= 8 and misfit < 0.1 and ratio between 0.8 and 1.5 and measure = 'units sold' and not is_attribute)
-    or (keys >= 20 and misfit < 0.1 and misfit < rate_misfit / 3 and not is_attribute)
-)
-
-union distinct
-
-select source, name, measure from sortings
-where is_ranking or (classes between 2 and 10 and changes <= classes + 1 and half_changes >= changes + 8)
+where
+    numbers >= 3 and (
+        equal_share >= 0.8
+        or (keys >= 5 and misfit + 1e-9 < 0.7 * exp(-8 / sqrt(greatest(keys - 2, 1))) * least(chance, counting_chance))
+        -- An export from another day: about the same amounts, or ones that know how long each has been selling.
+        or (keys >= 8 and misfit < 0.1 and ratio between 0.8 and 1.5 and measure = 'units sold' and not is_attribute)
+        or (keys >= 20 and misfit < 0.1 and misfit < rate_misfit / 3 and not is_attribute)
+    )

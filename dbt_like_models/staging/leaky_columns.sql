@@ -20,12 +20,15 @@
 {% macro has_word(patterns) %}regexp_matches(name, '(^|_)({{ patterns | join("|") }})(_|[0-9]|$)'){% endmacro %}
 
 with reasons as (
-    select source, name, 1 as rank, concat('its values follow the ', measure) as reason
+    select
+        source,
+        name,
+        case when measure = 'units sold' then 0 else 1 end as rank,
+        concat('its values follow the ', measure) as reason
     from {{ ref('staging.leaks_by_amount') }}
-    where measure = 'units sold'
     union all
-    select source, name, 2 as rank, concat('its values follow the ', measure) as reason
-    from {{ ref('staging.leaks_by_amount') }}
+    select source, name, 2 as rank, concat('its values rank the ', measure) as reason
+    from {{ ref('staging.leaks_by_order') }}
     union all
     select source, name, 3 as rank, 'its values tell what has stopped selling' as reason
     from {{ ref('staging.leaks_by_ending') }}
