@@ -5,20 +5,25 @@
 -- tags: pooled
 -- requires: panel.known_weather
 
-select
-    {% call(name, column, type) each_weather_column() %}
-    {{ column }},
-    {% if type == 'DOUBLE' %}
-    {{ column }} - {{ (name ~ ' usual') | identifier }} as {{ (name ~ '_over_usual') | identifier }},
-    {{ column }} - avg({{ summable(column) }}) over just_before as {{ (name ~ '_change') | identifier }},
-    {% endif %}
-    {% if name == 'temperature' %}
-    {{ temperature_band('temperature') }} as temperature_band,
-    {% endif %}
-    {% endcall %}
-    city,
-    origin,
-    date
-from {{ ref('panel.known_weather') }}
-window just_before as (partition by city, origin order by date rows between 3 preceding and 1 preceding)
-qualify step > -{{ periods_per_cycle() }}
+with weather as (
+    select
+        {% call(name, column, type) each_weather_column() %}
+        {{ column }},
+        {% if type == 'DOUBLE' %}
+        {{ column }} - {{ (name ~ ' usual') | identifier }} as {{ (name ~ '_over_usual') | identifier }},
+        {{ column }} - avg({{ summable(column) }}) over just_before as {{ (name ~ '_change') | identifier }},
+        {% endif %}
+        {% if name == 'temperature' %}
+        {{ temperature_band('temperature') }} as temperature_band,
+        {% endif %}
+        {% endcall %}
+        city,
+        origin,
+        date,
+        step
+    from {{ ref('panel.known_weather') }}
+    window just_before as (partition by city, origin order by date rows between 3 preceding and 1 preceding)
+)
+
+select * exclude (step) from weather
+where step > -{{ periods_per_cycle() }}
