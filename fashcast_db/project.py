@@ -11,10 +11,16 @@ import duckdb
 
 from fashcast_db import warehouse
 from fashcast_db.errors import FashcastError
+from fashcast_db.memo import Memo
 from fashcast_db.pipeline import load_graph
 from fashcast_db.runner import Graph, Progress, Runner
 from fashcast_db.settings import Settings, load_settings
-from fashcast_db.summary import Summary, read_forecast
+from fashcast_db.summary import Checked, Summary, read_forecast
+from fashcast_db.workbench.effect import Comparison, effect_of_changes, ingredients
+from fashcast_db.workbench.families import JOINED
+from fashcast_db.workbench.leaks import LeakCheck
+from fashcast_db.workbench.queries import Queries
+from fashcast_db.workbench.ranking import rank_families
 
 if TYPE_CHECKING:
     import ibis
@@ -46,6 +52,21 @@ class Project:
         except warehouse.DamagedWork:
             return self._build(progress)
 
+    def check(self, progress: Progress = _silent) -> Checked:
+        """Runs and audits every model that needs no training, and looks for leaks in every feature."""
+        with self._workbench(progress) as (queries, leak_check):
+            runner, graph = queries.runner, queries.runner.graph
+            trained = graph.downstream([JOINED]) - {JOINED}
+            records = runner.run(graph.models.keys() - trained)
+            leaks = leak_check.run(everything=True)
+            return Checked(tuple(records), tuple(warehouse.data_notes(runner.connection, graph, records)), leaks)
+
+    def rank(self, progress: Progress = _silent) -> dict[str, Comparison]:
+        """Each feature family's backtest error without it (`before`) and with it (`after`), the most useful first."""
+        with self._workbench(progress) as (queries, leak_check):
+            leak_check.run(everything=False)
+            return rank_families(queries)
+
     def table(self, name: str) -> "ibis.Table":
         """A table of the warehouse, such as forecast.demand. Whenever it is executed, it reads the latest build."""
         from fashcast_db.warehouse.live import LiveBackend  # imports Ibis
@@ -63,9 +84,10 @@ class Project:
         """A read-only DuckDB connection to the warehouse as it is now, or to the private work database."""
         return warehouse.open_for_reading(self._work if work else self.warehouse, self._private)
 
-    def graph(self, settings: Settings | None = None) -> Graph:
+    def graph(self, settings: Settings | None = None, outlines: Memo | None = None) -> Graph:
         """The project's models. Nothing is run or locked."""
-        graph = load_graph(self.path, settings or load_settings(self.path))
+        outlines = outlines or self._memo("outlines")
+        graph = load_graph(self.path, settings or load_settings(self.path), outlines.values)
         for model in graph.models.values():
             if model.folder in _RESERVED_FOLDERS:
                 raise FashcastError(f"{model.place()}: the name {model.folder} is reserved. Rename the folder.")
@@ -75,28 +97,46 @@ class Project:
     def runner(self, progress: Progress = _silent, settings: Settings | None = None) -> Iterator[Runner]:
         """Locks the project, and gives a runner of its models in the work database."""
         try:
-            graph = self.graph(settings)
+            outlines = self._memo("outlines")
+            graph = self.graph(settings, outlines)
             with warehouse.open_work(self._work) as connection:
+                outlines.save()
                 yield Runner(connection, graph, progress)
         except (duckdb.OperationalError, duckdb.FatalException) as error:  # such as a full disk
             raise FashcastError(f"{self._work}: {error}") from error
 
-    def _build(self, progress: Progress) -> Summary:
-        started = datetime.now(UTC)
+    @contextmanager
+    def _workbench(self, progress: Progress) -> Iterator[tuple[Queries, LeakCheck]]:
         settings = load_settings(self.path)
         with self.runner(progress, settings) as runner:
-            connection, graph = runner.connection, runner.graph
-            records = runner.run()
+            queries = Queries(runner, settings)
+            yield queries, LeakCheck(queries, self.path, self._memo("leak_checks"))
+
+    def _memo(self, name: str) -> Memo:
+        return Memo(self._private / f"{name}.json")
+
+    def _build(self, progress: Progress) -> Summary:
+        started = datetime.now(UTC)
+        with self._workbench(progress) as (queries, leak_check):
+            connection, graph, settings = queries.runner.connection, queries.runner.graph, queries.settings
+            leaks = leak_check.run(everything=False)  # before training, so that a refusal comes soon
+            records = queries.runner.run() | leak_check.records
+            last_build = self._memo("last_build")
+            effect = effect_of_changes(queries, last_build.values, self.warehouse)
             notes = warehouse.data_notes(connection, graph, records)
             forecast = read_forecast(connection, settings)
             meta = warehouse.meta_tables(graph, records, notes, started, forecast.as_of if forecast else None)
             warehouse.publish(
                 connection, warehouse.model_tables(graph) + meta, self.warehouse, self._private / "published"
             )
+            last_build.values = ingredients(graph, settings)
+            last_build.save()
         return Summary(
             forecast,
             tuple(notes),
             ran=tuple(name for name, record in records.items() if not record.cached),
             cached=tuple(name for name, record in records.items() if record.cached),
             seconds=(datetime.now(UTC) - started).total_seconds(),
+            leaks=leaks,
+            effect=effect,
         )

@@ -9,6 +9,8 @@ from duckdb import DuckDBPyConnection
 
 from fashcast_db.runner import Note
 from fashcast_db.settings import Settings
+from fashcast_db.workbench.effect import Effect
+from fashcast_db.workbench.leaks import Leaks
 
 _NAIVE = "seasonal_naive"
 
@@ -41,6 +43,15 @@ class Summary:
     ran: tuple[str, ...]
     cached: tuple[str, ...]
     seconds: float
+    leaks: Leaks
+    effect: Effect | None  # None unless a model behind the backtest has changed since the last build
+
+
+@dataclass(frozen=True)
+class Checked:
+    models: tuple[str, ...]  # all that need no training
+    notes: tuple[Note, ...]
+    leaks: Leaks
 
 
 def read_forecast(connection: DuckDBPyConnection, settings: Settings) -> Forecast | None:

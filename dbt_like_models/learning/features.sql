@@ -1,21 +1,13 @@
 -- The examples with every feature joined in, each named `family.column`. Text is a category, and all else a number.
 -- materialized: view
 
-with examples as (
-    select
-        examples.*,
-        series.style,
-        series.category,
-        series.city,
-        series.region,
-        series.country,
-        levels.level,
-        levels.usual_share
-    from {{ ref('panel.examples') }} as examples
-    inner join {{ ref('panel.series') }} as series on examples.series_id = series.series_id
+with keyed as ({{ keyed_examples() }}),
+
+examples as (
+    select keyed.*, levels.level, levels.usual_share
+    from keyed
     inner join {{ ref('panel.levels') }} as levels
-        on examples.series_id = levels.series_id and examples.origin_cycle = levels.origin_cycle
-    where examples.exposure > 0 and series.first_line is not null
+        on keyed.series_id = levels.series_id and keyed.origin_cycle = levels.origin_cycle
 )
 
 select
@@ -27,14 +19,7 @@ select
     examples.is_scored,
     {% call(family, values) each_family() %}
     {% for name, type in values %}
-    {% set value = ('feature_' ~ family.name) | identifier ~ '.' ~ name | identifier %}
-    {% if type == 'DATE' %}
-    cast({{ days_between(value, 'examples.date') }} as float)
-    {% elif type == 'VARCHAR' %}
-    {{ value }}
-    {% else %}
-    cast({{ value }} as float)
-    {% endif %} as {{ (family.name ~ '.' ~ name) | identifier }},
+    {{ learnable(family, name, type) }} as {{ (family.name ~ '.' ~ name) | identifier }},
     {% endfor %}
     {% endcall %}
     cast(examples.step as float) as "example.step",
@@ -43,5 +28,7 @@ select
 from examples
 {% call(family, values) each_family() %}
 {% set alias = ('feature_' ~ family.name) | identifier %}
-left join {{ family.relation }} as {{ alias }} on {{ same(family.grain, 'examples', alias) }}
+{{ refuse_odd_keys(family) }}
+left join {{ with_plain_keys(family.relation, family.grain) }} as {{ alias }}
+    on {{ same(family.grain, 'examples', alias) }}
 {% endcall %}

@@ -10,8 +10,10 @@ import typer
 
 from fashcast_db.cli.options import ProjectOption
 from fashcast_db.cli.terminal import printable, show, showing_progress
+from fashcast_db.cli.wording import count, leak_lines, note_line, some_models
 from fashcast_db.project import Project
 from fashcast_db.summary import Forecast, Summary
+from fashcast_db.workbench.effect import Effect
 
 _NOTES_SHOWN = 8
 _LEVELS = {"item": "by product and store", "total": "in total"}
@@ -42,12 +44,16 @@ def demo(
 def _report(summary: Summary, project: Path) -> Iterator[str]:
     yield (
         f"Published {project / 'warehouse.duckdb'} in {summary.seconds:.1f} s: "
-        f"{_count(len(summary.ran), 'model')} ran, {len(summary.cached)} up to date."
+        f"{count(len(summary.ran), 'model')} ran, {len(summary.cached)} up to date."
     )
     if summary.forecast:
         yield from _describe(summary.forecast)
-    for note in summary.notes[:_NOTES_SHOWN]:
-        yield f"Note on {note.source}: {note.message}"
+    yield from leak_lines(summary.leaks)
+    if summary.effect:
+        yield _verdict(summary.effect)
+    # What is said of the analyst's own features comes first.
+    notes = sorted(summary.notes, key=lambda note: not str(note.source).startswith("features."))
+    yield from map(note_line, notes[:_NOTES_SHOWN])
     if len(summary.notes) > _NOTES_SHOWN:
         yield f"There are {len(summary.notes)} notes in all, in meta.data_notes."
     yield "Next:"
@@ -58,7 +64,7 @@ def _report(summary: Summary, project: Path) -> Iterator[str]:
 
 def _describe(forecast: Forecast) -> Iterator[str]:
     yield (
-        f"Forecast {forecast.series:,} series (product and store) for {_count(forecast.periods, forecast.grain)} "
+        f"Forecast {forecast.series:,} series (product and store) for {count(forecast.periods, forecast.grain)} "
         f"from {forecast.first_date}: {forecast.units:,.0f} units, by {', '.join(map(str, forecast.methods))}."
     )
     if forecast.short_history:
@@ -81,5 +87,12 @@ def _suggestions(forecast: Forecast | None) -> Iterator[str]:
         yield "select method, wape, bias, chosen from evaluation.accuracy where level = 'item' order by wape"
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def _verdict(effect: Effect) -> str:
+    opening = f"Did it help? After the change to {some_models(effect.models)},"
+    if (found := effect.comparison) is None:
+        return f"{opening} the error cannot be compared: {effect.obstacle}."
+    verdict = "no more than noise" if found.verdict == "noise" else f"{found.verdict}, by more than noise"
+    return (
+        f"{opening} the backtest error on the same {count(found.folds, 'fold')} was {found.before:.2%} before "
+        f"and is {found.after:.2%} after: {verdict} (±{100 * found.noise:.2f} points)."
+    )

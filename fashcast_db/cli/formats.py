@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import chain, islice
 
+import duckdb
 from duckdb import DuckDBPyRelation
 from rich.cells import cell_len
 
 from fashcast_db.cli.terminal import printable
+from fashcast_db.warehouse.contents import select_values
 
 _BATCH_ROWS = 2048
 _FLOATS = {"float", "double"}
@@ -28,6 +30,12 @@ class Format(StrEnum):
 
 def lines(relation: DuckDBPyRelation, format: Format) -> Iterator[str]:
     return {Format.table: _table, Format.csv: _csv, Format.json: _json}[format](relation)
+
+
+def listing(types: Mapping[str, str], rows: Iterable[Sequence[object]], format: Format) -> list[str]:
+    """Python values, given each column's SQL type."""
+    with duckdb.connect() as connection:
+        return list(lines(connection.sql(select_values(types, rows)), format))
 
 
 def _table(relation: DuckDBPyRelation) -> Iterator[str]:

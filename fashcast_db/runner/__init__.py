@@ -1,6 +1,6 @@
 """Finds, renders, orders, runs and audits models. It knows nothing of forecasting."""
 
-from fashcast_db.runner.graph import Graph, find_models
+from fashcast_db.runner.graph import Graph, find_models, model_paths
 from fashcast_db.runner.macros import Macros
 from fashcast_db.runner.model import Header, Model, Note, Outcome, Scope, digest
 from fashcast_db.runner.run import Progress, Record, Runner, relation_of
@@ -18,5 +18,6 @@ __all__ = [
     "Scope",
     "digest",
     "find_models",
+    "model_paths",
     "relation_of",
 ]

@@ -14,15 +14,16 @@ from fashcast_db.runner.python_model import PythonModel
 from fashcast_db.runner.sql_model import SqlModel
 
 
-def find_models(roots: Iterable[Path], macros: Macros) -> list[Model]:
-    """The models under some folders, where a later one replaces an earlier one of the same name."""
-    paths: dict[str, Path] = {}
-    for root in roots:
-        paths |= model_paths(root)
-    return [
+def find_models(built_in: Path, own: Path, macros: Macros) -> list[Model]:
+    """The models under two folders. A project's own replaces a built-in one of the same name."""
+    own_paths = model_paths(own)
+    models: list[Model] = [
         (SqlModel if path.suffix.lower() == ".sql" else PythonModel).load(name, path, macros)
-        for name, path in paths.items()
+        for name, path in (model_paths(built_in) | own_paths).items()
     ]
+    for model in models:
+        model.is_own = model.name in own_paths
+    return models
 
 
 def model_paths(root: Path) -> dict[str, Path]:
@@ -47,6 +48,7 @@ class Graph:
     """Models in running order, each with a key that changes when its rows might."""
 
     def __init__(self, models: Iterable[Model], salt: str = "") -> None:
+        self.salt = salt
         self.models = {model.name: model for model in models}
         self.inputs = {name: self._resolve(model) for name, model in self.models.items()}
         try:
@@ -59,8 +61,8 @@ class Graph:
             ) from None
         self.keys: dict[str, str] = {}
         for name in self.order:
-            inputs = [self.keys[other] for other in self.inputs[name]]
-            self.keys[name] = digest(salt, duckdb.__version__, name, self.models[name].fingerprint, inputs)
+            model, inputs = self.models[name], [self.keys[other] for other in self.inputs[name]]
+            self.keys[name] = digest(salt, duckdb.__version__, name, model.fingerprint, model.is_own, inputs)
 
     def __getitem__(self, name: str) -> Model:
         if name not in self.models:
@@ -84,6 +86,12 @@ class Graph:
         return found
 
     def _resolve(self, model: Model) -> list[str]:
+        for table, line in (model.tables_named() if model.is_own else {}).items():
+            if table in self.models:
+                raise FashcastError(
+                    f"{model.place(line)}: write {{{{ ref('{table}') }}}} for {table}. "
+                    "Without it, the table may be missing or out of date when this model runs."
+                )
         inputs: set[str] = set()
         for ref, line in model.refs.items():
             if ref.endswith(".*"):

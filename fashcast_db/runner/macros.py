@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -12,43 +12,34 @@ from jinja2 import Environment, StrictUndefined, TemplateSyntaxError, nodes
 from fashcast_db.errors import FashcastError
 from fashcast_db.quoting import identifier, literal
 from fashcast_db.runner.model import Scope, digest, read_text
+from fashcast_db.runner.outline import MacroOutline, Outline, outline_of
 
 # Macros are compiled once and shared by threads, so they find the running model here.
 _scope: ContextVar[Scope] = ContextVar("scope")
 
 
-@dataclass
-class Usage:
-    """What a template reads, found without rendering it."""
-
-    names: set[str] = field(default_factory=set)
-    refs: dict[str, int] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, tree: nodes.Node) -> "Usage":
-        usage = cls(names={name.name for name in tree.find_all(nodes.Name)})
-        for call in tree.find_all(nodes.Call):
-            match call.node, call.args:
-                case nodes.Name(name="ref"), [nodes.Const(value=name)]:
-                    usage.refs.setdefault(str(name), call.lineno)
-                case nodes.Name(name="models"), [nodes.Const(value=folder)]:
-                    usage.refs.setdefault(f"{folder}.*", call.lineno)
-        return usage
-
-
 @dataclass(frozen=True)
-class _Macro:
-    path: Path
-    fingerprint: str
-    usage: Usage
+class Trace:
+    """All that a template reaches, through its macros too."""
+
+    refs: dict[str, int]
+    macros: dict[str, str]  # the fingerprint of each, by name
+    variables: dict[str, Any]
+    files: set[Path]
 
 
 class Macros:
-    """The macros of some folders, where a later one replaces an earlier one of the same name."""
+    """The macros of some folders, where a later one replaces an earlier one of the same name.
 
-    def __init__(self, folders: Iterable[Path], variables: Mapping[str, Any]) -> None:
+    Texts that have an entry in `outlines` are parsed only if they are rendered. New entries are added to it.
+    """
+
+    def __init__(
+        self, folders: Iterable[Path], variables: Mapping[str, Any], outlines: dict[str, Outline] | None = None
+    ) -> None:
         self.variables = variables
-        self._macros: dict[str, _Macro] = {}
+        self._outlines = {} if outlines is None else outlines
+        self._macros: dict[str, tuple[Path, MacroOutline]] = {}
         self._jinja = Environment(undefined=StrictUndefined)
         self._jinja.filters.update(identifier=identifier, literal=literal)
         self._jinja.globals.update(
@@ -75,40 +66,48 @@ class Macros:
         except TemplateSyntaxError as error:
             raise FashcastError(f"{path}, line {error.lineno}: {error.message}") from None
 
-    def trace(self, tree: nodes.Template) -> tuple[dict[str, int], str]:
-        """A template's refs, and a hash of the macros and variables that it reaches."""
-        usage = Usage.of(tree)
-        reached: dict[str, object] = {}
-        while usage.names:
-            name = usage.names.pop()
+    def trace(self, text: str, path: Path) -> Trace:
+        outline = self._outline(text, path)
+        names, refs = set(outline["names"]), outline["refs"]
+        macros, variables, files = {}, {}, set()
+        while names:
+            name = names.pop()
             if name in self.variables:
-                reached[name] = self.variables[name]
-            elif name in self._macros and name not in reached:
-                macro = self._macros[name]
-                reached[name] = macro.fingerprint
-                usage.names |= macro.usage.names
-                usage.refs = dict.fromkeys(macro.usage.refs, 0) | usage.refs
-        return usage.refs, digest(sorted(reached.items()))
+                variables[name] = self.variables[name]
+            elif name in self._macros and name not in macros:
+                file, macro = self._macros[name]
+                macros[name] = macro["fingerprint"]
+                files.add(file)
+                names.update(macro["names"])
+                refs = dict.fromkeys(macro["refs"], 0) | refs
+        return Trace(refs, dict(sorted(macros.items())), dict(sorted(variables.items())), files)
 
-    def render(self, tree: nodes.Template, scope: Scope) -> str:
+    def render(self, tree: nodes.Template, scope: Scope, **variables: Any) -> str:
         _scope.set(scope)
-        return self._jinja.from_string(tree).render()
+        return self._jinja.from_string(tree).render(variables)
+
+    def _outline(self, text: str, path: Path) -> Outline:
+        key = digest(text)
+        if key not in self._outlines:
+            self._outlines[key] = outline_of(self.parse(text, path))
+        return self._outlines[key]
 
     def _add(self, path: Path, folder: Path) -> None:
-        tree = self.parse(read_text(path), path)
+        text = read_text(path)
 
         @cache
         def module() -> object:
             """Without the macros that were replaced, so that their neighbours call the replacements."""
-            body = [n for n in tree.body if not isinstance(n, nodes.Macro) or self._macros[n.name].path == path]
+            body = self.parse(text, path).body
+            body = [node for node in body if not isinstance(node, nodes.Macro) or self._macros[node.name][0] == path]
             return self._jinja.from_string(nodes.Template(body, lineno=1)).module
 
-        shared = nodes.Template([node for node in tree.body if not isinstance(node, nodes.Macro | nodes.Output)])
-        for macro in (node for node in tree.body if isinstance(node, nodes.Macro)):
-            if (earlier := self._macros.get(macro.name)) and earlier.path.is_relative_to(folder):
-                raise FashcastError(f"{path}, line {macro.lineno}: {macro.name} is also in {earlier.path}. Rename one.")
-            self._macros[macro.name] = _Macro(path, digest(macro, shared), Usage.of(nodes.Template([macro, shared])))
-            self._jinja.globals[macro.name] = partial(_call, module, macro.name)
+        for macro in self._outline(text, path)["macros"]:
+            name = macro["name"]
+            if name in self._macros and (earlier := self._macros[name][0]).is_relative_to(folder):
+                raise FashcastError(f"{path}, line {macro['line']}: {name} is also in {earlier}. Rename one.")
+            self._macros[name] = (path, macro)
+            self._jinja.globals[name] = partial(_call, module, name)
 
 
 def _call(module: Callable[[], object], name: str, /, *args: Any, **kwargs: Any) -> Any:
@@ -119,7 +118,7 @@ def _models(folder: str) -> list[dict[str, Any]]:
     scope = _scope.get()
     return [
         {"name": name.partition(".")[2], "relation": scope.relation(name), "grain": model.header.grain}
-        | {"tags": model.header.tags, "place": model.place()}
+        | {"tags": model.header.tags, "place": model.place(), "is_own": model.is_own}
         for name, model in sorted(scope.inputs.items())
         if model.folder == folder
     ]

@@ -4,7 +4,7 @@ import difflib
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -139,8 +139,11 @@ class Model(ABC):
 
     name: str
     fingerprint: str  # changes whenever the same inputs could give other rows
+    definition: str = ""  # changes with its text and its macros, but not with settings or data
     header: Header = field(default_factory=Header)
     path: Path | None = None
+    is_own: bool = False  # its file is the project's, not a built-in one
+    macro_files: Collection[Path] = ()
     refs: Mapping[str, int] = field(default_factory=dict)  # input, or `folder.*`, and the line that names it
 
     @property
@@ -149,6 +152,10 @@ class Model(ABC):
 
     def place(self, line: int | None = None) -> str:
         return f"{self.path or self.name}" + (f", line {line}" if line else "")
+
+    def tables_named(self) -> dict[str, int]:
+        """The tables that its text names without a ref, each with its line."""
+        return {}
 
     def prepare(self) -> None:  # noqa: B027
         """Does ahead of time what needs no inputs. It runs in the background, or not at all, and never fails."""

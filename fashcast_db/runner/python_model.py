@@ -37,11 +37,18 @@ class PythonModel(Model):
                     refs[ref] = node.lineno
                 case ast.Call(func=ast.Attribute(attr="var"), args=[ast.Constant(value=str(variable))]):
                     variables |= {variable: macros.variables[variable]} if variable in macros.variables else {}
-        header, fingerprint = Header.parse(text, "#", path), digest(text, variables)
+        header = Header.parse(text, "#", path)
         if header.is_view or header.requires:
             raise FashcastError(f"{path}: `materialized: view` and `requires:` are for SQL models. Remove the line.")
         return cls(
-            name=name, path=path, header=header, refs=refs, fingerprint=fingerprint, tree=tree, variables=variables
+            name=name,
+            path=path,
+            header=header,
+            refs=refs,
+            fingerprint=digest(text, variables),
+            definition=digest(text),
+            tree=tree,
+            variables=variables,
         )
 
     def prepare(self) -> None:

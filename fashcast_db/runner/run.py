@@ -41,7 +41,7 @@ class Runner:
     def __init__(self, connection: DuckDBPyConnection, graph: Graph, progress: Progress = lambda *_: None) -> None:
         self.connection = connection
         self.graph = graph
-        self._progress = progress
+        self.progress = progress
 
     def run(self, targets: Iterable[str] | None = None) -> dict[str, Record]:
         """Brings these models (by default all) and what they need up to date."""
@@ -49,7 +49,7 @@ class Runner:
         stored = self.records()
         stale = needed - stored.keys()
         self._drop(name for name in self._relations() if name in stale or name not in self.graph.models)
-        records = stored | self._run_all({name: relation_of(name) for name in stale}, {}, self._progress)
+        records = stored | self._run_all({name: relation_of(name) for name in stale}, {}, self.progress)
         return {name: records[name] for name in self.graph.order if name in needed}
 
     @contextmanager
@@ -58,7 +58,7 @@ class Runner:
     ) -> Iterator[dict[str, str]]:
         """Runs `targets` in a scratch schema, as if the models in `replace` held the rows of those queries.
 
-        Models in `hold` keep their real rows. Yields where the rows of each target are.
+        Models in `hold` keep their real rows, and no audit is run on what is made up. Yields where each target is.
         If the queries read other models' tables, `run` those first.
         """
         targets = list(targets)
@@ -136,7 +136,8 @@ class Runner:
     def _run_one(self, name: str, scope: Scope) -> Record:
         model, started = self.graph[name], time.perf_counter()
         outcome = model.materialize(scope)
-        audit(model, outcome.audits, scope)
+        if scope.target == relation_of(name):
+            audit(model, outcome.audits, scope)
         kind = "view" if model.header.is_view else "table"
         rows = scope.query(f"select count(*) as rows from {scope.target}")[0]["rows"] if kind == "table" else None
         record = Record(name, self.graph.keys[name], rows, time.perf_counter() - started, outcome.sql, outcome.notes)

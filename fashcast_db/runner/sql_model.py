@@ -8,30 +8,41 @@ from pathlib import Path
 from typing import Self
 
 import duckdb
-from jinja2 import nodes
 
 from fashcast_db.errors import FashcastError, suggest
 from fashcast_db.runner.macros import Macros, Refusal
 from fashcast_db.runner.model import Header, Model, Outcome, Scope, digest, read_text
 
+_NOT_CODE = re.compile(r"--[^\n]*|/\*.*?\*/|\{#.*?#\}|\{\{.*?\}\}|\{%.*?%\}|'[^']*'|distinct\s+from", re.DOTALL | re.I)
+_TABLE = re.compile(r"\b(?:from|join)\s+(\w+\.\w+)\b(?!\.)")
+
 
 @dataclass(kw_only=True)
 class SqlModel(Model):
     text: str
-    tree: nodes.Template
+    path: Path
     macros: Macros
 
     @classmethod
     def load(cls, name: str, path: Path, macros: Macros) -> Self:
         text = read_text(path)
-        tree = macros.parse(text, path)
-        refs, reached = macros.trace(tree)
-        header = Header.parse(text, "--", path)
-        refs = dict.fromkeys(header.requires, 0) | refs
-        fingerprint = digest(text, reached)
+        trace, header = macros.trace(text, path), Header.parse(text, "--", path)
+        definition = digest(text, trace.macros)
         return cls(
-            name=name, path=path, header=header, refs=refs, fingerprint=fingerprint, text=text, tree=tree, macros=macros
+            name=name,
+            path=path,
+            header=header,
+            refs=dict.fromkeys(header.requires, 0) | trace.refs,
+            fingerprint=digest(definition, trace.variables),
+            definition=definition,
+            macro_files=trace.files,
+            text=text,
+            macros=macros,
         )
+
+    def tables_named(self) -> dict[str, int]:
+        code = _NOT_CODE.sub(lambda found: "\n" * found[0].count("\n"), self.text).lower().replace('"', "")
+        return {found[1]: code.count("\n", 0, found.start(1)) + 1 for found in _TABLE.finditer(code)}
 
     def materialize(self, scope: Scope) -> Outcome:
         sql = self._render(scope)
@@ -55,7 +66,7 @@ class SqlModel(Model):
 
     def _render(self, scope: Scope) -> str:
         try:
-            return self.macros.render(self.tree, scope)
+            return self.macros.render(self.macros.parse(self.text, self.path), scope)
         except Refusal:
             raise
         except Exception as error:  # a template can raise whatever Python can

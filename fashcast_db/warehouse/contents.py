@@ -59,17 +59,20 @@ def listed_table(
     name: str, description: str, columns: Mapping[str, tuple[str, str]], rows: Iterable[Sequence[object]]
 ) -> Table:
     """A table of Python values, given each column's type and comment."""
-    # As one JSON text, because passing parameters makes DuckDB import pandas.
-    values = json.dumps([dict(zip(columns, row, strict=True)) for row in rows], default=str)
-    types = json.dumps([{column: kind for column, (kind, _) in columns.items()}])
-    select = f"select unnest(from_json_strict({literal(values)}, {literal(types)}), max_depth := 2)"
+    select = select_values({column: kind for column, (kind, _) in columns.items()}, rows)
     return Table(name, select, description, {column: comment for column, (_, comment) in columns.items()})
+
+
+def select_values(types: Mapping[str, str], rows: Iterable[Sequence[object]]) -> str:
+    """As one JSON text, because passing parameters makes DuckDB import pandas."""
+    values = json.dumps([dict(zip(types, row, strict=True)) for row in rows], default=str)
+    return f"select unnest(from_json_strict({literal(values)}, {literal(json.dumps([types]))}), max_depth := 2)"
 
 
 def data_notes(connection: DuckDBPyConnection, graph: Graph, records: Mapping[str, Record]) -> list[Note]:
     """What the models said while they ran, and the rows of those in notes/."""
     notes = [note for record in records.values() for note in record.notes]
-    for model in (model for model in graph.models.values() if model.folder == "notes"):
+    for model in (graph[name] for name in records if graph[name].folder == "notes"):
         select = f"select source::text, kind::text, rows::bigint, message::text from {relation_of(model.name)}"
         try:
             notes += [Note(*row) for row in connection.execute(select).fetchall()]
