@@ -1,7 +1,9 @@
 -- The examples with every feature joined in, each named `family.column`. Text is a category, and all else a number.
 -- materialized: view
 
-with keyed as ({{ keyed_examples() }}),
+with keyed as (
+    {{ keyed_examples() }}
+),
 
 examples as (
     select keyed.*, levels.level, levels.usual_share

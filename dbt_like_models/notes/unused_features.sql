@@ -1,6 +1,8 @@
 -- The project's own features that the model cannot learn from, wholly or in part.
 
-with examples as ({{ keyed_examples() }})
+with examples as (
+    {{ keyed_examples() }}
+)
 
 select 'features' as source, 'unused_feature' as kind, 0 as rows, '' as message
 from examples

@@ -35,8 +35,9 @@
     {{ fail('%s: its %s holds "%s", which is not a date. Give dates, or text such as 2024-03-31.'
         % (family.place, key, odd[0].value)) if odd }}
     {%- endfor -%}
+    {%- set repeated = 'select 1 from %s group by %s having count(*) > 1' % (rows, family.grain | join(', ')) -%}
     {{ fail(family.place ~ ': it has several rows for one day, at different times. Cast its date to a date, and group
-        by that.') if query('select 1 from %s group by %s having count(*) > 1 limit 1' % (rows, family.grain | join(', '))) }}
+        by that.') if query(repeated) }}
 {%- endif -%}
 {%- endmacro %}
 

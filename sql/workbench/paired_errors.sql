@@ -3,7 +3,14 @@
 {% set refit_noise = 0.005 %}
 
 with paired as (
-    select origin, sku, store, date, new.actual, abs(old.units - old.actual) as before, abs(new.units - new.actual) as after
+    select
+        origin,
+        sku,
+        store,
+        date,
+        new.actual,
+        abs(old.units - old.actual) as before,
+        abs(new.units - new.actual) as after
     from {{ before }} as old
     inner join {{ after }} as new using (origin, sku, store, date)
 ),
@@ -28,7 +35,8 @@ select
     sum(before) / sum(actual) as before,
     sum(after) / sum(actual) as after,
     -- Any new column moves a refit a little.
-    greatest((select max(coalesce(margin, 'inf')) from margins), {{ refit_noise }} * sum(before)) / sum(actual) as noise,
+    greatest((select max(coalesce(margin, 'inf')) from margins), {{ refit_noise }} * sum(before))
+    / sum(actual) as noise,
     count(distinct origin) as folds
 from paired
 having sum(actual) > 0
