@@ -9,7 +9,7 @@
 -- column p_value: The chance of a correlation that strong without any link, counting each date once.
 -- column deseasoned_correlation: The same, once both have lost their mean over that weekday in the weeks around.
 -- column deseasoned_p_value: Its p-value.
--- requires: panel.observed_weather
+-- requires: weather.observed
 
 with readings as (
     {% call(name, column, type) each_weather_column() %}
@@ -19,7 +19,7 @@ with readings as (
         {{ name | literal }} as weather,
         {{ column if type == 'DOUBLE' else 'null' }} as number,
         {{ temperature_band(column) if name == 'temperature' else 'null' if type == 'DOUBLE' else column }} as text
-    from {{ ref('panel.observed_weather') }}
+    from {{ ref('weather.observed') }}
     where {{ column }} is not null
     union all
     {% endcall %}

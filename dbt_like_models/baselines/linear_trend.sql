@@ -1,4 +1,5 @@
 -- A straight line through the last sixteen weeks (six months by month), never below zero.
+-- tags: neutral
 -- materialized: view
 {% set per_cycle = periods_per_cycle() %}
 

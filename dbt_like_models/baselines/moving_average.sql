@@ -1,4 +1,5 @@
 -- The mean of the last eight weeks (three months by month), or of the last year if it was unavailable throughout.
+-- tags: neutral
 -- materialized: view
 
 select

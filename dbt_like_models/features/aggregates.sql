@@ -14,7 +14,7 @@ with local as (
         {% endfor %}
         {% endfor %}
         cycle
-    from {{ ref('panel.category_sales') }}
+    from {{ ref('panel.neutral_category_sales') }}
 )
 
 select

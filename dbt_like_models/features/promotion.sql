@@ -1,26 +1,23 @@
--- Promotion before and after the date, and in the sales with which the date is compared: the latest and last year's.
--- Each is the share of a cycle.
+-- Promotion in the periods before and after the date, less the date's own: 1 on the eve of one, or just after.
 -- grain: sku, store, origin, date
--- requires: panel.promoted_cycles
-{% set promoted = ref('panel.promoted_cycles') %}
-{% set looks = {
-    'before': 'examples.cycle - 1',
-    'after': 'examples.cycle + 1',
-    'at_origin': 'examples.origin_cycle',
-    'last_year': 'last_year.cycle_then',
-} %}
+-- requires: panel.plan
+{% set plan = ref('panel.plan') %}
+{% set neighbours = {
+    'before': period_start(add_days('examples.date', -1)),
+    'after': add_days(period_end('examples.date'), 1),
+} if 'promo' in columns(plan) else {} %}
 
 select
-    {% for name in looks %}
-    coalesce({{ planned(promoted, 'promo', name) }}, 0) as {{ name | identifier }},
+    {% for name in neighbours %}
+    coalesce({{ planned(plan, 'promo', name) }}, 0) - coalesce({{ planned(plan, 'promo') }}, 0) as promo_{{ name }},
     {% endfor %}
     examples.sku,
     examples.store,
     examples.origin,
     examples.date
 from {{ ref('panel.examples') }} as examples
-left join {{ ref('panel.counterparts') }} as last_year on {{ same(['origin', 'date'], 'examples', 'last_year') }}
-{% for name, cycle in looks.items() %}
-{{ join_plan(promoted, 'examples', cycle ~ ' = %s.cycle', name) }}
+{{ join_plan(plan, 'examples') }}
+{% for name, date in neighbours.items() %}
+{{ join_plan(plan, 'examples', date ~ ' = %s.date', name) }}
 {% endfor %}
-where examples.exposure > 0
+where examples.exposure > 0 and {{ 'promo' in columns(plan) }}

@@ -1,11 +1,11 @@
--- How the category sold on the date's counterpart a year earlier, over that week's mean, on a feast and otherwise.
--- Both are taken against the same weekday of the weeks around, so that only what was special about the day is left.
+-- How the category sold on the date's counterpart a year earlier, against its weekday and its week, so that only
+-- what was special about the day is left. That is more likely to come again on a feast.
 -- grain: category, origin, date
 -- requires: panel.second_year
 
 with days as (
     select category, period, cycle, sum(units) as units, sum(exposure) as exposure
-    from {{ ref('panel.category_sales') }}
+    from {{ ref('panel.neutral_category_sales') }}
     where {{ grain == 'day' }}
     group by category, period, cycle
     having sum(exposure) > 0
@@ -40,7 +40,7 @@ select
     dates.origin,
     dates.date,
     case when counterparts.is_feast then pow(compared.factor, 0.7) end as feast_multiplier,
-    case when not counterparts.is_feast then compared.factor end as ordinary_factor
+    case when not counterparts.is_feast then pow(compared.factor, 0.25) end as ordinary_multiplier
 from dates
 inner join {{ ref('panel.counterparts') }} as counterparts on {{ same(['origin', 'date'], 'dates', 'counterparts') }}
 inner join compared on dates.category = compared.category and counterparts.period_then = compared.period

@@ -57,7 +57,8 @@ select
     {% call(name, type) each_filled_column(signals, skipped) %}
     {% for suffix in ['', ' trend'] if type == 'DOUBLE' or not suffix %}
     {% set column = (name ~ suffix) | identifier %}
-    coalesce(own.{{ column }}, chain.{{ column }}) as {{ (name ~ (suffix or ' latest') | replace(' ', '_')) | identifier }},
+    {% set alias = name ~ (suffix or ' latest') | replace(' ', '_') %}
+    coalesce(own.{{ column }}, chain.{{ column }}) as {{ alias | identifier }},
     {% endfor %}
     {% endcall %}
     origins.store,

@@ -1,9 +1,9 @@
 -- Each weather column as known at the origin, its difference from the usual and its change from the periods before.
--- Single items are too sparse to show these, so each category learns from them, and features.weather_effect passes
--- the result down. It learns from the rows dated up to their origin, which hold what was observed.
+-- Single items are too sparse to show these, so each category learns from them, and weather.effects passes the
+-- result down. It learns from the rows dated up to their origin, which hold what was observed.
 -- grain: city, origin, date
 -- tags: pooled
--- requires: panel.known_weather
+-- requires: weather.known
 
 with weather as (
     select
@@ -21,7 +21,7 @@ with weather as (
         origin,
         date,
         step
-    from {{ ref('panel.known_weather') }}
+    from {{ ref('weather.known') }}
     window just_before as (partition by city, origin order by date rows between 3 preceding and 1 preceding)
 )
 

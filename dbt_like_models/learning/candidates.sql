@@ -1,5 +1,7 @@
 -- Every method's forecast for the backtest's and the live examples, beside what then sold.
 -- Where a baseline has nothing to go by, the moving average stands in. One row per series_id and example_number.
+-- Those made from the neutral history are multiplied by the weather's effect.
+{% set weather = 'coalesce(effects.effect, 1)' %}
 
 select
     examples.series_id,
@@ -8,14 +10,22 @@ select
     examples.period,
     examples.step,
     examples.exposure,
+    {{ weather }} as weather_effect,
     case when examples.cycle <= 0 then coalesce(history.actual, 0) end as actual,
     {% for baseline in models('baselines') %}
-    cast(coalesce({{ baseline.name }}.units, moving_average.units) as float) as {{ baseline.name }},
+    {% set units = baseline.name ~ '.units' ~ (' * ' ~ weather if 'neutral' in baseline.tags else '') %}
+    cast(coalesce({{ units }}, moving_average.units * {{ weather }}) as float) as {{ baseline.name }},
     {% endfor %}
-    case when examples.exposure = 0 and fits.fit_origin is not null then 0 else lightgbm.units end as lightgbm,
+    cast(
+        case when examples.exposure = 0 and fits.fit_origin is not null then 0 else lightgbm.units end * {{ weather }}
+        as float
+    ) as lightgbm,
     {{ divide('lightgbm.miss', 'lightgbm.units') }} as relative_miss
 from {{ ref('panel.examples') }} as examples
 inner join {{ ref('panel.folds') }} as folds on examples.origin = folds.origin
+inner join {{ ref('panel.series') }} as series on examples.series_id = series.series_id
+left join {{ ref('weather.effects') }} as effects
+    on {{ same(['category', 'city'], 'series', 'effects') }} and {{ same(['origin', 'period'], 'examples', 'effects') }}
 left join {{ ref('learning.fits') }} as fits on folds.fit_origin = fits.fit_origin
 left join {{ ref('panel.history') }} as history on {{ same(['series_id', 'period'], 'examples', 'history') }}
 {% for method in models('baselines') + [{'name': 'lightgbm', 'relation': ref('learning.lightgbm')}] %}

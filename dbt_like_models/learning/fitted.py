@@ -17,7 +17,8 @@ def model(ctx: Context) -> pa.Table:
 
     def fit(plan: dict[str, Any]) -> dict[str, Any]:
         known = rows[(rows["period"] <= plan["origin_period"]) & (rows["draw"] < plan["share"])]
-        learner = BoostedDemand(years=plan["years"]).fit(known[features], known["actual"], known["weight"])
+        repeats = 1 / (1 - known.duplicated(["series_id", "period"]).mean())
+        learner = BoostedDemand(plan["years"], repeats).fit(known[features], known["actual"], known["weight"])
         return {"fit_origin": plan["fit_origin"], "model": learner.to_json()}
 
     with ThreadPoolExecutor() as pool:

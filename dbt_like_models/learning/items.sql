@@ -7,7 +7,8 @@ with blended as (
         candidates.*,
         levels.strength,
         levels.dispersion,
-        case when series.first_line is null then levels.level * candidates.exposure end as peers_units,
+        case when series.first_line is null then levels.level end * candidates.exposure * candidates.weather_effect
+            as peers_units,
         0{% call(name) each_method() %} + blends.{{ name }} * coalesce(candidates.{{ name }}, 0){% endcall %} as blend
     from {{ ref('learning.candidates') }} as candidates
     inner join {{ ref('learning.blends') }} as blends on candidates.origin = blends.origin

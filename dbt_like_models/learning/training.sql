@@ -8,6 +8,6 @@ select
     cast(case when second_year.period is null then 0.3 else 1 end as float) as weight,
     {{ draw('features.series_id', 'features.example_number', seed=3) }} as draw
 from {{ ref('learning.features') }} as features
-left join {{ ref('panel.history') }} as history on {{ same(['series_id', 'period'], 'features', 'history') }}
+left join {{ ref('panel.neutral_history') }} as history on {{ same(['series_id', 'period'], 'features', 'history') }}
 left join {{ ref('panel.second_year') }} as second_year on features.period = second_year.period
 where features.is_training

@@ -8,8 +8,7 @@ select
         'The backtest takes observed weather as its forecast for ', max(reach.days), ' days ahead, which flatters ',
         'its error. Add past forecasts, with the column issued, to score those instead.'
     ) as message
-from {{ ref('learning.weather_gates') }} as gates
+from {{ ref('evaluation.weather_effect') }} as effects
 cross join {{ ref('panel.weather_reach') }} as reach
-where gates.used and gates.observed_rows > 0
-    and gates.origin_cycle in (select folds.origin_cycle from {{ ref('panel.folds') }} as folds)
+where effects.used and effects.basis = 'observed'
 having count(*) > 0

@@ -7,5 +7,5 @@ select
     sum(units * units) as squares,
     count(case when units > 0 then 1 end) as selling_periods,
     max(case when units > 0 then period end) as last_selling_period
-from {{ ref('panel.history') }}
+from {{ ref('panel.neutral_history') }}
 group by series_id, cycle

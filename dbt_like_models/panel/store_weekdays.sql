@@ -8,7 +8,7 @@ with days as (
         history.period % 7 as weekday,
         sum(history.units) as units,
         sum(history.lost) as lost
-    from {{ ref('panel.history') }} as history
+    from {{ ref('panel.neutral_history') }} as history
     inner join {{ ref('panel.series') }} as series on history.series_id = series.series_id
     inner join {{ ref('panel.calendar') }} as known on series.known_period = known.period
     where history.cycle >= known.cycle and history.period <= series.last_period and {{ grain == 'day' }}

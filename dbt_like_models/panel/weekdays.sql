@@ -11,7 +11,7 @@ with days as (
         {{ 'coalesce(' ~ planned(plan, 'promo') ~ ', 0) > 0' if has_promo else 'false' }} as is_promo
     from (
         select history.*, series.sku, series.store, calendar.date
-        from {{ ref('panel.history') }} as history
+        from {{ ref('panel.neutral_history') }} as history
         inner join {{ ref('panel.series') }} as series on history.series_id = series.series_id
         inner join {{ ref('panel.calendar') }} as calendar on history.period = calendar.period
     ) as history

@@ -33,7 +33,8 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """Forecasts a multiple of the column `base`, from all the other columns.
 
     All rows of one date share its luck, so many rows over few dates prove little. `years` of history therefore
-    sets how far the model may move from its priors.
+    sets how far the model may move from its priors. `repeats` is the number of rows that share one sale, seen from
+    different origins.
     """
 
     encoder_: Encoder
@@ -41,8 +42,11 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     correction_: lightgbm.Booster
     miss_: lightgbm.Booster
 
-    def __init__(self, years: float = 1, trees: int = 80, learning_rate: float = 0.15, leaves: int = 40) -> None:
+    def __init__(
+        self, years: float = 1, repeats: float = 1, trees: int = 80, learning_rate: float = 0.15, leaves: int = 40
+    ) -> None:
         self.years = years
+        self.repeats = repeats
         self.trees = trees
         self.learning_rate = learning_rate
         self.leaves = leaves
@@ -104,14 +108,14 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def _fit_correction(self, matrix: Floats, start: Floats, actual: Floats, weight: Floats) -> lightgbm.Booster:
         loss = RobustPoisson.around(start, actual, weight / (start * weight).mean())
         gradient, hessian = loss.derivatives(start)
-        noise = float((gradient**2).sum() / hessian.sum())
+        noise = self.repeats * float((gradient**2).sum() / hessian.sum())
         parameters = {
             "objective": lambda score, _: loss.derivatives(start * np.exp(score, dtype=np.float32)),
             "learning_rate": self.learning_rate,
             "num_leaves": int(np.clip(len(start) / ROWS_PER_LEAF, 4, self.leaves)),
             "lambda_l2": 1 + 1000 * noise / min(1, self.years),
             "max_delta_step": 1,
-            "feature_fraction": 0.5,
+            "feature_fraction": 0.35,
         }
         return lightgbm.train(_COMMON | parameters, lightgbm.Dataset(matrix), self.trees)
 

@@ -15,7 +15,7 @@ from fashcast_db.pipeline import BUILT_IN_MODELS
 from fashcast_db.quoting import literal
 from fashcast_db.runner import Graph, Model, Note, Record, relation_of
 
-PRIVATE_FOLDERS = frozenset({"sources", "staging", "panel", "features", "baselines", "learning", "notes"})
+PRIVATE_FOLDERS = frozenset({"sources", "staging", "panel", "features", "baselines", "weather", "learning", "notes"})
 
 
 @dataclass(frozen=True)

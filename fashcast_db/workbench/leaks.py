@@ -18,7 +18,8 @@ _UNKNOWN = ("sources.sales", "sources.signals", "sources.stock", _WEATHER)
 # Which examples there are depends on later sales, and is no leak.
 _EXAMPLES = ("staging.span", "panel.calendar", "panel.folds", "panel.origins", "panel.examples", "panel.gaps", _REACH)
 # As built in, these look at the sales only to learn how to read their own files.
-_KNOWN_AHEAD = {"staging.products", "staging.stores", "staging.plan", "staging.leaky_columns"}
+_KNOWN_AHEAD = {"staging.products", "staging.stores", "staging.plan"}
+# Built-ins tagged `held` are choices made once for all examples, and are held likewise.
 _MODELS_SHOWN = 5
 
 Changes = dict[str, set[str]]  # the columns that changed, by model
@@ -44,7 +45,8 @@ class LeakCheck:
             for name, model in self._graph.models.items()
             if model.is_own or any(file.is_relative_to(project / "macros") for file in model.macro_files)
         }
-        self._held = {*_EXAMPLES, *(_KNOWN_AHEAD - self._own)} & self._graph.models.keys()
+        tagged = {name for name, model in self._graph.models.items() if "held" in model.header.tags}
+        self._held = {*_EXAMPLES, *((_KNOWN_AHEAD | tagged) - self._own)} & self._graph.models.keys()
         self.records: dict[str, Record] = {}  # of the models that were brought up to date for it
 
     def run(self, *, everything: bool) -> Leaks:
@@ -148,7 +150,7 @@ class LeakCheck:
         if causes := sorted((needed & self._own) - {model.name}):
             advice += f"It reads {', '.join(causes[:_MODELS_SHOWN])}, which your files or macros change. "
         if read == [_WEATHER]:
-            return advice + "Read panel.known_weather, which holds the weather as known at each origin."
+            return advice + "Read weather.known, which holds the weather as known at each origin."
         if model.folder == "features" and "origin" not in model.header.grain:
             return advice + "Add origin to its grain, from panel.origins, and use only rows with date <= origin."
         return advice + "Use only rows with date <= origin."

@@ -5,7 +5,7 @@
     For each scored example, the mean of the same period in the latest seasons before its origin, over the days on
     which the series was available. Null where there are none.
 #}
-{% macro same_period_mean(seasons) -%}
+{% macro same_period_mean(history, seasons) -%}
 {%- set season = periods_per_season() -%}
 with origins as (
     select origins.series_id, origins.origin_period, origins.origin_period - series.first_period + 1 as periods_on_sale
@@ -22,7 +22,7 @@ phases as (
         sum(history.units) as units,
         sum(history.lost) as lost
     from origins
-    inner join {{ ref('panel.history') }} as history
+    inner join {{ history }} as history
         on origins.series_id = history.series_id
         and history.period between origins.origin_period - {{ seasons }} * {{ season }} + 1 and origins.origin_period
     where history.period > (select min(origins.origin_period) from origins) - {{ seasons }} * {{ season }}

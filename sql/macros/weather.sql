@@ -16,7 +16,7 @@
 
 {# Calls its body with each term of the weather model: a number of features.weather, or one value of a text. #}
 {% macro each_term() -%}
-{%- for name in columns(ref('learning.weather_terms')) if name.startswith('term_') -%}
+{%- for name in columns(ref('weather.terms')) if name.startswith('term_') -%}
 {{ caller(name) }}
 {%- endfor -%}
 {%- endmacro %}
@@ -50,4 +50,32 @@ end
 {% macro weeks_around(keys) -%}
 partition by {{ keys }}, period % {{ periods_per_cycle() }} order by period
 range between {{ periods_in('short') }} preceding and {{ periods_in('short') }} following
+{%- endmacro %}
+
+{#
+    For each period of the calendar, the mean of some columns over the weeks around it in up to ten earlier years.
+    It looks far enough back to be known at any origin whose horizon holds that period.
+#}
+{% macro usual_values(relation, keys, values) -%}
+{%- set year = {'day': 365, 'week': 52, 'month': 12}[grain] -%}
+{%- set around = {'day': 14, 'week': 2, 'month': 0}[grain] -%}
+{%- set first_year = ((horizon + around) / year) | round(0, 'ceil') | int -%}
+{%- set by = keys | join(', ') -%}
+with smoothed as (
+    select {% for value in values %}avg({{ summable(value) }}) over nearby as {{ value }}, {% endfor %}{{ by }}, period
+    from {{ relation }}
+    window nearby as (
+        partition by {{ by }} order by period range between {{ around }} preceding and {{ around }} following
+    )
+),
+
+later as (
+    select *, period + {{ year }} * unnest(generate_series({{ first_year }}, 10)) as later_period
+    from smoothed
+)
+
+select {% for value in values %}avg({{ summable(value) }}) as {{ value }}, {% endfor %}{{ by }}, later_period as period
+from later
+where later_period <= (select max(calendar.period) from {{ ref('panel.calendar') }} as calendar)
+group by {{ by }}, later_period
 {%- endmacro %}

@@ -2,15 +2,15 @@
 -- Within the live forecast's reach that is the forecast issued by then or, where there is none, what was observed.
 -- Further out it is the usual weather, or in a first year that of the weeks before the origin.
 -- One row per city, origin and date.
--- requires: panel.observed_weather
+-- requires: weather.observed
 {% set lead_in = periods_per_cycle() | int + 3 %}
 {% set recent = periods_in('short') | int %}
 
 with calendar as (select * from {{ ref('panel.calendar') }}),
 
-observed as (select * from {{ ref('panel.observed_weather') }}),
+observed as (select * from {{ ref('weather.observed') }}),
 
-issued as (select * from {{ ref('panel.issued_weather') }}),
+issued as (select * from {{ ref('weather.issued') }}),
 
 archives as (select distinct city, origin from issued),
 
@@ -67,4 +67,4 @@ select
 from dated
 left join issued on {{ same(['city', 'origin', 'period'], 'dated', 'issued') }}
 left join observed on {{ same(['city', 'period'], 'dated', 'observed') }}
-left join {{ ref('panel.usual_weather') }} as usual on {{ same(['city', 'period'], 'dated', 'usual') }}
+left join {{ ref('weather.usual') }} as usual on {{ same(['city', 'period'], 'dated', 'usual') }}

@@ -1,6 +1,6 @@
 -- The weather forecast as it stood at each origin, for sources that say when theirs were issued.
 -- grain: city, origin, period
--- requires: panel.city_weather
+-- requires: weather.by_city
 
 with standing as (
     select
@@ -8,7 +8,7 @@ with standing as (
         origins.last_day as origin,
         row_number() over (partition by weather.city, origins.last_day, weather.date order by weather.issued desc)
             as recency
-    from {{ ref('panel.city_weather') }} as weather
+    from {{ ref('weather.by_city') }} as weather
     inner join {{ ref('panel.calendar') }} as origins
         on weather.issued <= origins.last_day and weather.date > origins.last_day
     where origins.ends_cycle and origins.cycle <= 0

@@ -11,7 +11,7 @@ LARGEST_SURPRISE = 2
 
 
 def model(ctx: Context) -> pa.Table:
-    days = ctx.ref("learning.weather_days")
+    days = ctx.ref("weather.days")
     terms = [name for name in days.columns if name.startswith("term_")]
     rows = days.filter(days.surprise.notnull()).select(
         "category", "city", "period", "cycle", "surprise", "weight", *terms
@@ -25,7 +25,7 @@ def model(ctx: Context) -> pa.Table:
 def _fit(rows: pd.DataFrame, terms: list[str]) -> pd.DataFrame:
     # A surprise is known a cycle later. Neighbouring days, and the cities of one date, share much of theirs.
     known = rows["cycle"].to_numpy() + 1
-    worth = 1 / np.sqrt(rows.groupby("period")["city"].transform("size").to_numpy()) / 3
+    worth = 1 / np.sqrt(rows.groupby("period")["city"].transform("size").to_numpy()) / 2
     cycles = np.arange(known[0], 1)
     surprise = rows["surprise"].clip(-LARGEST_SURPRISE, LARGEST_SURPRISE).to_numpy()
     coefficients = expanding_coefficients(

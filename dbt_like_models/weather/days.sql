@@ -13,7 +13,7 @@ with days as (
         sales.exposure,
         ln((sales.units + 0.5) / sales.exposure) as log_rate
     from {{ ref('panel.category_sales') }} as sales
-    inner join {{ ref('learning.weather_terms') }} as terms on {{ same(['city', 'period'], 'sales', 'terms') }}
+    inner join {{ ref('weather.terms') }} as terms on {{ same(['city', 'period'], 'sales', 'terms') }}
     where terms.step <= 0 and sales.exposure > 0.25 * sales.series
 )
 
