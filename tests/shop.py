@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from helpers import build, write_project
+from helpers import build, query, write_project
 
 from fashcast_db import Project
 
@@ -39,7 +39,7 @@ STORES = pd.DataFrame(
     {"store": ["north", "south", "outlet"], "city": ["Kiel", "Ulm", "Ulm"], "close_date": [None, None, "2024-04-02"]}
 )
 PLAN = pd.DataFrame(
-    [(day, None, "north", None, None, None, 0) for day in DAYS[DAYS.dayofweek == 6].union(REFIT)]
+    [(day, None, "north", None, None, None, 0) for day in DAYS[DAYS.day_of_week == 6].union(REFIT)]
     + [
         ("2024-04-07", "basic", "north", None, None, None, 1),  # more specific than the store's Sunday
         ("2024-04-07", ODD_KEY, None, None, None, None, 1),  # no more specific
@@ -56,6 +56,12 @@ PLAN = pd.DataFrame(
     ],
     columns=["date", "sku", "store", "price", "discount", "promo", "open"],
 ).assign(date=lambda plan: pd.to_datetime(plan["date"]))
+
+KNOWN_AT_ORIGIN = {
+    "features": "learning.features",
+    "backtest": "(select * exclude (actual) from evaluation.backtest)",
+    "rollups": "(select level, series_id, origin, date, units, p10, p50, p90 from learning.distributions)",
+}
 
 
 class Series(NamedTuple):
@@ -86,7 +92,7 @@ SERIES = {
 
 
 def is_open(sku, store):
-    closed = (store == "north") & ((DAYS.dayofweek == 6) | DAYS.isin(REFIT))
+    closed = (store == "north") & ((DAYS.day_of_week == 6) | DAYS.isin(REFIT))
     closed &= ~((DAYS == "2024-04-07") & (sku == "basic"))
     closed |= (DAYS == "2024-04-05") & (sku == "ending")
     closed |= (DAYS == "2024-04-06") & (sku != "late")
@@ -119,7 +125,7 @@ def sales():
     ]:
         days = pd.date_range(first, last).difference(GAP)
         days = days[is_open(sku, store)[days]]
-        units = random.poisson(rate * np.where(days.dayofweek == 5, 2, 1) * (1 + days.month / 12))
+        units = random.poisson(rate * np.where(days.day_of_week == 5, 2, 1) * (1 + days.month / 12))
         units[0] += 1
         lines += [(day, sku, store, sold) for day, sold in zip(days, units, strict=True) if sold]
     frame = pd.DataFrame(lines, columns=["date", "sku", "store", "units"]).astype({"date": "datetime64[s]"})
@@ -163,6 +169,20 @@ def read(project, source, work=False):
     """The rows of `from SOURCE`, sorted."""
     with Project(project).connect(work=work) as connection:
         return connection.execute(f"from (from {source}) order by all").df()
+
+
+def latest_origin(project):
+    return pd.Timestamp(query(project, "select max(origin) from evaluation.backtest")[0][0])
+
+
+def what_changed(project, other, origin):
+    changed = []
+    for name, table in KNOWN_AT_ORIGIN.items():
+        before, after = (read(each, f"{table} where origin <= '{origin}'", work=True) for each in (project, other))
+        assert (before["origin"] == origin).any()
+        if not before.equals(after):
+            changed.append(name)
+    return changed
 
 
 def assert_sound(project, quantiles=("p10", "p50", "p90")):

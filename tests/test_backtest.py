@@ -73,7 +73,7 @@ def test_quantiles_are_calibrated_on_simulated_sales(tmp_path, kind):
     random = np.random.default_rng(0)
     dates, skus = pd.date_range("2024-01-01", periods=26 * 7), range(80)
     sales = pd.MultiIndex.from_product([dates, skus], names=["date", "sku"]).to_frame(index=False)
-    mean = random.lognormal(0, 0.7, len(skus))[sales["sku"]] * np.where(sales["date"].dt.dayofweek == 5, 1.6, 1)
+    mean = random.lognormal(0, 0.7, len(skus))[sales["sku"]] * np.where(sales["date"].dt.day_of_week == 5, 1.6, 1)
     if kind == "sparse counts":
         sales["units"] = random.poisson(0.4 * mean * random.gamma(2, 1 / 2, len(mean)))
     else:

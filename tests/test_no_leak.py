@@ -3,14 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import build, query, write_project
-from shop import AS_OF, GAP, read, sales, write_shop
-
-KNOWN_AT_ORIGIN = {
-    "features": "learning.features",
-    "backtest": "(select * exclude (actual) from evaluation.backtest)",
-    "rollups": "(select level, series_id, origin, date, units, p10, p50, p90 from learning.distributions)",
-}
+from helpers import build, write_project
+from shop import AS_OF, GAP, KNOWN_AT_ORIGIN, latest_origin, read, sales, what_changed, write_shop
 
 
 def rewritten_after(origin):
@@ -22,20 +16,6 @@ def rewritten_after(origin):
     pairs = [("a new", "a store"), ("dead", "south"), ("launch", "north"), ("listed", "south"), ("a new", "outlet")]
     new = [pd.DataFrame({"date": days, "sku": sku, "store": store, "units": 25.5}) for sku, store in pairs]
     return pd.concat([sales()[sales()["date"] <= origin], later, *new])
-
-
-def latest_origin(project):
-    return pd.Timestamp(query(project, "select max(origin) from evaluation.backtest")[0][0])
-
-
-def what_changed(project, other, origin):
-    changed = []
-    for name, table in KNOWN_AT_ORIGIN.items():
-        before, after = (read(each, f"{table} where origin <= '{origin}'", work=True) for each in (project, other))
-        assert (before["origin"] == origin).any()
-        if not before.equals(after):
-            changed.append(name)
-    return changed
 
 
 def test_later_sales_change_no_feature_and_no_backtest_forecast(shop, grain, tmp_path):

@@ -1,11 +1,13 @@
 """Simulated dresses that follow the temperature, and socks that do not."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import build, query, run_models
+from helpers import build, fashcast, query, run_models, write_project
 from scipy import stats
-from shop import read, write_frames
+from shop import latest_origin, read, what_changed, write_frames
 
 PER_DEGREE = 0.05
 CITIES = {"Kiel": 0, "Ulm": 3}
@@ -41,10 +43,13 @@ def write_chain(folder, sales, weather, as_of, settings="horizon = 14"):
     )
 
 
-def forecast_over_truth(project, sales):
+def assert_within_8_percent(project, sales, category):
+    """Of the expected sales, on the week's total and on the mean day. A single day carries sampling noise."""
     rows = read(project, "forecast.demand").merge(sales, on=["sku", "store", "date"], suffixes=("", "_sold"))
-    totals = rows.groupby(["category", "date"])[["units", "expected"]].sum()
-    return totals["units"] / totals["expected"]
+    days = rows[rows["category"] == category].groupby("date")[["units", "expected"]].sum()
+    assert len(days) == 7
+    assert days["units"].sum() == pytest.approx(days["expected"].sum(), rel=0.08)
+    assert (days["units"] / days["expected"] - 1).abs().mean() < 0.08
 
 
 @pytest.fixture(scope="module")
@@ -63,17 +68,29 @@ def test_weather_is_used_for_the_dresses_alone(chain):
     assert query(chain[0], "select count(*) from meta.data_notes where kind = 'observed_weather'") == [(1,)]
 
 
-def test_the_forecast_follows_a_warm_week(chain):
-    ratios = forecast_over_truth(*chain[:2])
-    assert list(ratios) == pytest.approx([1] * 14, abs=0.08)
+@pytest.mark.parametrize("category", ["dresses", "socks"])
+def test_the_forecast_of_a_warm_week(chain, category):
+    assert_within_8_percent(*chain[:2], category)
 
 
 def test_a_cold_week_moves_the_dresses_and_not_the_socks(chain, tmp_path):
-    sales, weather, as_of = simulate(shift=-6)
+    _, sales, weather, as_of = chain
+    weather = weather.assign(temperature=weather["temperature"] - 12 * (weather["date"] > as_of))
     build(write_chain(tmp_path, sales, weather, as_of))
-    assert list(forecast_over_truth(tmp_path, sales)["dresses"]) == pytest.approx([1] * 7, abs=0.08)
+    assert_within_8_percent(tmp_path, sales.assign(expected=sales["expected"] * np.exp(-12 * PER_DEGREE)), "dresses")
     socks = "forecast.by_category where category = 'socks'"
     assert list(read(tmp_path, socks)["units"]) == pytest.approx(list(read(chain[0], socks)["units"]))
+
+
+def test_later_sales_and_weather_change_no_backtest_forecast(chain, tmp_path):
+    project, sales, weather, as_of = chain
+    origin = latest_origin(project)
+    sales = sales.assign(units=sales["units"].where(sales["date"] <= origin, 40 - sales["units"].clip(upper=39)))
+    weather = weather.copy()
+    weather.loc[weather["date"] > origin + pd.Timedelta(days=7), ["temperature", "sky"]] = [45, "hail"]
+    build(write_chain(tmp_path, sales, weather, as_of))
+    assert set(read(tmp_path, "weather.effects", work=True)["category"]) == {"dresses"}
+    assert what_changed(project, tmp_path, origin) == []
 
 
 def test_the_features_at_a_past_origin(chain):
@@ -138,3 +155,23 @@ def test_a_season_is_not_taken_for_weather(tmp_path):
     assert not read(tmp_path, "evaluation.weather_effect", work=True)["used"].any()
     rows = read(tmp_path, "analysis.weather_sensitivity where weather = 'temperature' and band is null", work=True)
     assert (rows["correlation"] < -0.7).all() and (rows["deseasoned_correlation"].abs() < 0.12).all()
+
+
+def test_honest_readers_of_the_weather_raise_no_alarm(chain, tmp_path):
+    project = shutil.copytree(chain[0], tmp_path / "copy")
+    mine = """
+        -- grain: sku, store, origin
+        select levels.sku, levels.store, levels.origin, levels.level, history.units, effects.effect, known.temperature
+        from {{ ref('panel.levels') }} as levels
+        join {{ ref('panel.series') }} as series using (series_id)
+        join {{ ref('panel.calendar') }} as calendar on calendar.date = levels.origin
+        left join {{ ref('panel.neutral_history') }} as history using (series_id, period)
+        left join {{ ref('weather.past_effects') }} as effects using (category, city, period)
+        left join {{ ref('weather.known') }} as known
+            on known.city = series.city and known.origin = levels.origin and known.step = 3
+    """
+    write_project(project, {"models/features/mine.sql": mine})
+    for model in ["features.aggregates", "weather.responses"]:
+        assert fashcast("edit", model, "--project", project).code == 0
+    result = fashcast("check", "--project", project)
+    assert result.code == 0, result.err

@@ -14,7 +14,8 @@ cycles as (
     select
         {% call(name, type) each_filled_column(signals, skipped) %}
         {% set column = 'signals.' ~ name | identifier %}
-        max_by({{ column }}, case when {{ column }} is not null then signals.date end) as {{ name | identifier }},
+        {% set latest = (name ~ ' latest') | identifier %}
+        max_by({{ column }}, case when {{ column }} is not null then signals.date end) as {{ latest }},
         {% if type == 'DOUBLE' %}
         avg({{ summable(column) }}) as {{ (name ~ ' mean') | identifier }},
         {% endif %}
@@ -37,28 +38,30 @@ grid as (
 known as (
     select
         {% call(name, type) each_filled_column(signals, skipped) %}
-        last_value(cycles.{{ name | identifier }} ignore nulls) over so_far as {{ name | identifier }},
+        {% set latest = (name ~ ' latest') | identifier %}
+        last_value(cycles.{{ latest }} ignore nulls) over so_far as {{ latest }},
         {% if type == 'DOUBLE' %}
-        {% set mean = 'avg(%s) over (so_far rows %%d preceding)' % summable('cycles.' ~ (name ~ ' mean') | identifier) %}
-        {{ divide(mean % (cycles_in('short') | int - 1), mean % (cycles_in('long') | int - 1)) }}
-            as {{ (name ~ ' trend') | identifier }},
+        {% set mean = 'avg(%s)' % summable('cycles.' ~ (name ~ ' mean') | identifier) %}
+        {{ divide(mean ~ ' over short_run', mean ~ ' over long_run') }} as {{ (name ~ ' trend') | identifier }},
         {% endif %}
         {% endcall %}
         grid.store,
         grid.cycle
     from grid
     left join cycles on {{ same(['store', 'cycle'], 'grid', 'cycles') }}
-    window so_far as (partition by grid.store order by grid.cycle)
+    window
+        so_far as (partition by grid.store order by grid.cycle),
+        short_run as (so_far rows {{ cycles_in('short') | int - 1 }} preceding),
+        long_run as (so_far rows {{ cycles_in('long') | int - 1 }} preceding)
 ),
 
 origins as (select distinct store, origin, origin_cycle from {{ ref('panel.origins') }})
 
 select
     {% call(name, type) each_filled_column(signals, skipped) %}
-    {% for suffix in ['', ' trend'] if type == 'DOUBLE' or not suffix %}
-    {% set column = (name ~ suffix) | identifier %}
-    {% set alias = name ~ (suffix or ' latest') | replace(' ', '_') %}
-    coalesce(own.{{ column }}, chain.{{ column }}) as {{ alias | identifier }},
+    {% for measure in (['latest', 'trend'] if type == 'DOUBLE' else ['latest']) %}
+    {% set column = (name ~ ' ' ~ measure) | identifier %}
+    coalesce(own.{{ column }}, chain.{{ column }}) as {{ (name ~ '_' ~ measure) | identifier }},
     {% endfor %}
     {% endcall %}
     origins.store,

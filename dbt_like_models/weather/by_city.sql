@@ -3,7 +3,17 @@
 -- grain: city, date, issued
 -- requires: staging.weather
 
-with weather as (select * from {{ ref('staging.weather') }}),
+with weather as (
+    select
+        {% call(name, column, type) each_weather_column() %}
+        staged.{{ name | identifier }} as {{ column }},
+        {% endcall %}
+        staged.city,
+        staged.date,
+        staged.last_day,
+        staged.issued
+    from {{ ref('staging.weather') }} as staged
+),
 
 cities as (select distinct city from {{ ref('panel.series') }}),
 

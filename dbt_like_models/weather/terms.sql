@@ -1,22 +1,11 @@
--- The pooled weather features as plain numbers. A text column becomes one term for each of its commonest values.
+-- The pooled weather features as plain numbers, with one column for each term of the vocabulary.
 -- materialized: view
 {% set weather = ref('features.weather') %}
-{% set most_values = 20 %}
 
 select
-    {% for name, type in columns(weather).items() if name not in ['city', 'origin', 'date'] %}
-    {% set column, position = 'weather.' ~ name | identifier, loop.index %}
-    {% if type == 'VARCHAR' %}
-    {% set commonest %}
-    select {{ column }} as text from {{ weather }} as weather where date <= origin and text is not null
-    group by text order by count(*) desc, text limit {{ most_values }}
-    {% endset %}
-    {% for text in query(commonest) | map(attribute='text') | sort %}
-    cast({{ column }} = {{ text | literal }} as double) as term_{{ position }}_{{ loop.index }},
-    {% endfor %}
-    {% else %}
-    {{ summable(column) }} as term_{{ position }},
-    {% endif %}
+    {% for row in query('select * from %s order by term' % ref('weather.vocabulary')) %}
+    {% set column = 'weather.' ~ row.name | identifier if row.name in columns(weather) else 'null' %}
+    {{ summable(column if row.text is none else column ~ ' = ' ~ row.text | literal) }} as {{ row.term }},
     {% endfor %}
     weather.city,
     weather.origin,

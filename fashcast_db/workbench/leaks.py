@@ -19,7 +19,9 @@ _UNKNOWN = ("sources.sales", "sources.signals", "sources.stock", _WEATHER)
 _EXAMPLES = ("staging.span", "panel.calendar", "panel.folds", "panel.origins", "panel.examples", "panel.gaps", _REACH)
 # As built in, these look at the sales only to learn how to read their own files.
 _KNOWN_AHEAD = {"staging.products", "staging.stores", "staging.plan"}
-# Built-ins tagged `held` are choices made once for all examples, and are held likewise.
+# Built-ins tagged `held` are choices made once for all examples, and are held likewise. These are learned by the
+# oldest fold for all earlier origins too, so even an honest edit of them would look like a leak.
+_LEARNED_ONCE = ("weather.vocabulary", "weather.responses")
 _MODELS_SHOWN = 5
 
 Changes = dict[str, set[str]]  # the columns that changed, by model
@@ -46,7 +48,7 @@ class LeakCheck:
             if model.is_own or any(file.is_relative_to(project / "macros") for file in model.macro_files)
         }
         tagged = {name for name, model in self._graph.models.items() if "held" in model.header.tags}
-        self._held = {*_EXAMPLES, *((_KNOWN_AHEAD | tagged) - self._own)} & self._graph.models.keys()
+        self._held = {*_EXAMPLES, *_LEARNED_ONCE, *((_KNOWN_AHEAD | tagged) - self._own)} & self._graph.models.keys()
         self.records: dict[str, Record] = {}  # of the models that were brought up to date for it
 
     def run(self, *, everything: bool) -> Leaks:

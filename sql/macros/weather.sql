@@ -1,8 +1,18 @@
-{# Calls its body with the name, quoted name and type of each weather column that has values. Dates are of no use. #}
+{# The weather models' own columns. #}
+{% set own_weather_names = [
+    'basis', 'best_preference', 'is_in_reach', 'later_period', 'may_observe', 'origin', 'origin_cycle', 'origin_period',
+    'period', 'preference', 'recency', 'sales_city', 'step', 'temperature_band'
+] %}
+
+{#
+    Calls its body with the name, quoted column and type of each weather column that has values. Dates are of no use.
+    Where the name is one of ours, or could be that of a derived feature, the column ends in an underscore.
+#}
 {% macro each_weather_column() -%}
 {%- set body = caller -%}
 {%- call(name, type) each_filled_column(ref('staging.weather'), ['city']) -%}
-{{ body(name, name | identifier, type) if type != 'DATE' }}
+{%- set is_taken = name in own_weather_names or name.endswith(('_change', '_over_usual')) -%}
+{{ body(name, (name ~ '_' * is_taken) | identifier, type) if type != 'DATE' }}
 {%- endcall -%}
 {%- endmacro %}
 
