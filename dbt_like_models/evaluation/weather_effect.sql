@@ -14,7 +14,11 @@ with trials as (
         band,
         {{ divide('sum(error_without)', 'sum(units)') }} as wape_without,
         {{ divide('sum(error_with)', 'sum(units)') }} as wape_with,
-        case when sum(observed_rows) > 0 then 'observed' when sum(issued_rows) > 0 then 'issued' else 'usual' end as basis
+        case
+            when sum(observed_rows) > 0 then 'observed'
+            when sum(issued_rows) > 0 then 'issued'
+            else 'usual'
+        end as basis
     from {{ ref('weather.trials') }}
     group by category, band
 )

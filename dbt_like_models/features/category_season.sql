@@ -5,7 +5,8 @@
 with dates as (
     select distinct examples.category, examples.origin, examples.date, examples.origin_cycle, counterparts.cycle_then
     from {{ ref('panel.category_examples') }} as examples
-    inner join {{ ref('panel.counterparts') }} as counterparts on {{ same(['origin', 'date'], 'examples', 'counterparts') }}
+    inner join {{ ref('panel.counterparts') }} as counterparts
+        on {{ same(['origin', 'date'], 'examples', 'counterparts') }}
 ),
 
 wanted as (select *, unnest(generate_series(0, 3)) as extra_years from dates),

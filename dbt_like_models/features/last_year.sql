@@ -12,7 +12,8 @@ with examples as (
     from {{ ref('panel.examples') }} as examples
     inner join {{ ref('panel.series') }} as series on examples.series_id = series.series_id
     inner join {{ ref('panel.calendar') }} as released on series.first_period = released.period
-    inner join {{ ref('panel.counterparts') }} as counterparts on {{ same(['origin', 'date'], 'examples', 'counterparts') }}
+    inner join {{ ref('panel.counterparts') }} as counterparts
+        on {{ same(['origin', 'date'], 'examples', 'counterparts') }}
 ),
 
 factors as (

@@ -6,7 +6,13 @@
 {% set attributes = ['brand', 'color', 'size', 'category'] %}
 
 with described as (
-    select series.series_id, series.known_period, series.last_period, products.sku, products.{{ attributes | join(', products.') }}
+    select
+        {% for attribute in attributes %}
+        products.{{ attribute }},
+        {% endfor %}
+        series.series_id,
+        series.known_period,
+        series.last_period
     from {{ ref('panel.series') }} as series
     inner join {{ products }} as products on series.sku = products.sku
 ),

@@ -18,7 +18,8 @@ usual as (
         exposure * {{ divide('sum(units) over weekdays', 'sum(exposure) over weekdays') }} as usual_units
     from days
     window weekdays as (
-        partition by category, period % 7 order by cycle range between {{ cycles_in('medium') }} preceding and 1 preceding
+        partition by category, period % 7 order by cycle
+        range between {{ cycles_in('medium') }} preceding and 1 preceding
     )
 ),
 

@@ -7,7 +7,8 @@ with wanted as (
         examples.sku, examples.origin, examples.date, examples.origin_cycle, counterparts.cycle_then, series.style
     from {{ ref('panel.examples') }} as examples
     inner join {{ ref('panel.series') }} as series on examples.series_id = series.series_id
-    inner join {{ ref('panel.counterparts') }} as counterparts on {{ same(['origin', 'date'], 'examples', 'counterparts') }}
+    inner join {{ ref('panel.counterparts') }} as counterparts
+        on {{ same(['origin', 'date'], 'examples', 'counterparts') }}
 ),
 
 seasons as ({{ pooled_season('wanted', ref('panel.style_cycles'), 'style') }})

@@ -16,7 +16,9 @@ observed as (
     where terms.step <= 0
 ),
 
-usual as ({{ usual_values('observed', ['category', 'city'], ['effect']) }})
+usual as (
+    {{ usual_values('observed', ['category', 'city'], ['effect']) }}
+)
 
 select
     responses.category,
