@@ -6,6 +6,8 @@ import pytest
 from helpers import build, write_project
 from shop import AS_OF, GAP, KNOWN_AT_ORIGIN, latest_origin, read, sales, what_changed, write_shop
 
+from fashcast_db.workbench.leaks import LeakCheck, Leaks
+
 
 def rewritten_after(origin):
     random = np.random.default_rng(1)
@@ -27,7 +29,9 @@ def test_later_sales_change_no_feature_and_no_backtest_forecast(shop, grain, tmp
 
 
 @pytest.mark.parametrize("grain", ["month"])
-def test_a_feature_that_peeks_is_caught(shop, grain, tmp_path):
+def test_a_feature_that_peeks_is_caught(shop, grain, tmp_path, monkeypatch):
+    """The build would refuse it first, so its own check is switched off."""
+    monkeypatch.setattr(LeakCheck, "run", lambda *_, **__: Leaks())
     peeking = """
         -- grain: sku, store
         select sku, store, avg(units) as lifetime_factor from {{ ref('staging.sales') }} group by sku, store

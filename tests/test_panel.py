@@ -50,8 +50,8 @@ def test_the_specific_plan_row_wins_and_a_promotion_holds_only_for_its_date(shop
 def test_a_price_holds_until_its_next_row(shop):
     prices = read(shop, f"features.price where origin = '{AS_OF}' and price is not null", work=True)
     assert prices.groupby(["sku", "store"])["price"].agg(list).to_dict() == {
-        ("basic", "north"): [48] * 14,
-        ("basic", "south"): [45] * 7 + [35] * 7,
+        ("basic", "north"): [48] * 6,  # closed days need no price
+        ("basic", "south"): [45] * 6 + [35] * 7,
     }
 
 
