@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from fashcast_db.learners.boosting import BoostedDemand
 from fashcast_db.runner.context import Context
@@ -21,5 +22,5 @@ def model(ctx: Context) -> pa.Table:
         learner = BoostedDemand(plan["years"], repeats).fit(known[features], known["actual"], known["weight"])
         return {"fit_origin": plan["fit_origin"], "model": learner.to_json()}
 
-    with ThreadPoolExecutor() as pool:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor() as pool:
         return pa.Table.from_pylist(list(pool.map(fit, fits)), pa.schema({"fit_origin": "date32", "model": "string"}))

@@ -12,13 +12,14 @@ widths as (select pow(2, unnest([-8, -6, -4, -3, -2, -1, -0.5, 0, 0.5, 1, 1.5, 2
 
 sizes as (select fold, level, size_band, count(*) as size from backtest group by fold, level, size_band),
 
-trials as (
-    select backtest.*, sizes.size, widths.width
+drawn as (
+    select backtest.*, sizes.size
     from backtest
     inner join sizes on {{ same(['fold', 'level', 'size_band'], 'backtest', 'sizes') }}
-    cross join widths
     where {{ draw('backtest.series_id', 'backtest.period', seed=5) }} < {{ rows_per_band }} / sizes.size
-)
+),
+
+trials as (select drawn.*, widths.width from drawn cross join widths)
 
 select
     trials.fold,

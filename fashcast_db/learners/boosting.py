@@ -19,7 +19,9 @@ LARGEST_MISS = 10  # as a multiple of the forecast
 
 _COMMON = {
     "max_bin": 63,
-    "bin_construct_sample_cnt": 20_000,
+    "bin_construct_sample_cnt": 10_000,
+    "enable_bundle": False,
+    "is_enable_sparse": False,
     "feature_pre_filter": False,
     # One thread gives the same trees on every machine; callers work on several models or batches side by side.
     # LightGBM keeps this number for the whole process and crashes if it changes under a fit, so every call says 1.
@@ -43,7 +45,7 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     miss_: lightgbm.Booster
 
     def __init__(
-        self, years: float = 1, repeats: float = 1, trees: int = 80, learning_rate: float = 0.15, leaves: int = 40
+        self, years: float = 1, repeats: float = 1, trees: int = 64, learning_rate: float = 0.19, leaves: int = 40
     ) -> None:
         self.years = years
         self.repeats = repeats
@@ -114,6 +116,7 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             "learning_rate": self.learning_rate,
             "num_leaves": int(np.clip(len(start) / ROWS_PER_LEAF, 4, self.leaves)),
             "lambda_l2": 1 + 1000 * noise / min(1, self.years),
+            "min_data_in_leaf": round(30 * self.repeats),
             "max_delta_step": 1,
             "feature_fraction": 0.35,
         }

@@ -10,7 +10,8 @@ from sklearn.linear_model import Ridge
 from fashcast_db.learners.loss import Floats, RobustPoisson
 
 LARGEST_EFFECT = 50
-NEWTON_STEPS = 4
+ROUGH_STEPS = 3  # of Newton's method on some rows, before one on all
+ROUGH_ROWS = 40_000
 LARGEST_STEP = 1.2  # in logarithms; Newton's method overshoots a large effect
 FLAG_SCALE = 8  # flags are penalised less than powers: what is planned is seldom a coincidence
 
@@ -40,24 +41,30 @@ class LogLinear(BaseEstimator):  # type: ignore[misc]
         terms = self._terms(features)
         prior = np.zeros(terms.shape[1], np.float32)
         prior[: len(self.ratios_)] = [name.endswith("_multiplier") for name in self.ratios_]
-        largest_step = LARGEST_STEP / np.where(np.arange(len(prior)) < len(self.ratios_), 1, FLAG_SCALE)
         self.coef_, self.intercept_ = prior.tolist(), 0
-        start = self._score(terms)
-        for _ in range(NEWTON_STEPS):
-            score = self._score(terms)
-            expected = base * np.exp(score)
-            gradient, hessian = RobustPoisson.around(expected, actual, weight).derivatives(expected)
-            noise = np.abs(gradient).sum() / hessian.sum()
-            ridge = Ridge(alpha=self.penalty * noise + 1e-4, solver="cholesky")
-            ridge.fit(terms, score - start - gradient / hessian, sample_weight=hessian / hessian.sum())
-            step = np.append(prior + ridge.coef_ - self.coef_, ridge.intercept_ - self.intercept_)
-            step /= max(1, np.abs(step / np.append(largest_step, LARGEST_STEP)).max())
-            self.coef_, self.intercept_ = (self.coef_ + step[:-1]).tolist(), self.intercept_ + float(step[-1])
+        some = slice(None, None, len(terms) // ROUGH_ROWS + 1)
+        rough = np.asfortranarray(terms[some])
+        for _ in range(ROUGH_STEPS):
+            self._improve(rough, prior, actual[some], base[some], weight[some])
+        self._improve(terms, prior, actual, base, weight)
         return self
 
     def predict(self, features: pd.DataFrame) -> Floats:
         """The multiple of the base."""
         return np.exp(self._score(self._terms(features)))
+
+    def _improve(self, terms: Floats, prior: Floats, actual: Floats, base: Floats, weight: Floats) -> None:
+        score = self._score(terms)
+        expected = base * np.exp(score)
+        gradient, hessian = RobustPoisson.around(expected, actual, weight).derivatives(expected)
+        noise = np.abs(gradient).sum() / hessian.sum()
+        ridge = Ridge(alpha=self.penalty * noise + 1e-4, solver="cholesky")
+        ridge.fit(terms, score - terms @ prior - gradient / hessian, sample_weight=hessian / hessian.sum())
+        step, intercept_step = prior + ridge.coef_ - self.coef_, float(ridge.intercept_) - self.intercept_
+        sizes = np.abs(step) * np.where(np.arange(len(step)) < len(self.ratios_), 1, FLAG_SCALE)
+        damping = max(1, float(sizes.max()) / LARGEST_STEP, abs(intercept_step) / LARGEST_STEP)
+        self.coef_ = (self.coef_ + step / damping).tolist()
+        self.intercept_ += intercept_step / damping
 
     def _score(self, terms: Floats) -> Floats:
         score = np.full(len(terms), self.intercept_, np.float32)

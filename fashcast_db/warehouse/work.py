@@ -15,6 +15,9 @@ from fashcast_db.warehouse.connection import connect, holder, remove
 # DuckDB checks a block only when it reads it, so damage can surface as any model's error.
 _DAMAGE = re.compile("Corrupt database file|Could not read (enough|all) bytes")
 
+# DuckDB takes the panel's filtered tables for tiny, and has reordered joins into products of a billion rows.
+_JOIN_AS_WRITTEN = "set disabled_optimizers = 'join_order,build_side_probe_side'"
+
 
 class DamagedWork(FashcastError):
     """The work database has been thrown away; trying again starts from the sources."""
@@ -28,6 +31,7 @@ def open_work(path: Path) -> Iterator[DuckDBPyConnection]:
         (path.parent / ".gitignore").write_text("*\n")
         try:
             with _connect(path) as connection:
+                connection.execute(_JOIN_AS_WRITTEN)
                 yield connection
         except (FashcastError, duckdb.Error) as error:
             if not _DAMAGE.search(str(error)):
