@@ -25,7 +25,8 @@ select
     {% endfor %}
     {% endcall %}
     cast(examples.step as float) as "example.step",
-    cast(examples.exposure as float) as "example.exposure_factor",
+    -- Trade moves to the open days, but a power learned on single closures says little about long ones.
+    cast(greatest(examples.exposure, 0.6) as float) as "example.exposure_factor",
     cast(examples.level * examples.usual_share * examples.exposure as float) as base
 from examples
 {% call(family, values) each_family() %}
