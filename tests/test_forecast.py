@@ -50,7 +50,8 @@ def test_a_part_open_period_is_forecast_for_its_open_days(shop, grain):
     [(units,)] = query(
         shop, "select sum(units) from forecast.demand where sku = 'basic' and store = 'north' and date < '2024-05-01'"
     )
-    assert units == pytest.approx(6 * 8, rel=0.35)
+    # The closed day is the Saturday. By week or month, open days all count alike, at the mean of 8 x 5 and 16.
+    assert units == pytest.approx(6 * 8 if grain == "day" else 5 * 8 + 16, rel=0.25)
 
 
 def test_what_has_never_been_on_sale_is_forecast_from_its_peers(shop):

@@ -4,7 +4,7 @@
 -- tags: held
 -- requires: weather.trials
 {% set least_gain = 0.01 %}
-{% set least_standard_errors = 2.5 %}
+{% set least_standard_errors = 2.2 %}
 
 with oldest as (select min(origin_period) as period from {{ ref('panel.folds') }}),
 

@@ -59,7 +59,9 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         weight = weight * _restraint(base, actual)
         self.encoder_ = Encoder().fit(features.drop(columns="base"), base)
         encoded = self.encoder_.transform(features)
-        self.linear_ = LogLinear(penalty=0.02 / self.years).fit(encoded, actual, base, weight)
+        self.linear_ = LogLinear(penalty=0.02 / self.years + 20 * self.repeats / len(base)).fit(
+            encoded, actual, base, weight
+        )
         matrix, start = self._start(encoded, base)
         self.correction_ = self._fit_correction(matrix, start, actual, weight)
         some = slice(None, None, len(base) // MISS_ROWS + 1)
@@ -100,9 +102,8 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _start(self, encoded: pd.DataFrame, base: Floats) -> tuple[Floats, Floats]:
         """What the trees see, and the forecast that they start from."""
-        seen = [name for name in encoded.columns if not name.endswith("_multiplier")]
-        matrix = np.concatenate([encoded[seen].to_numpy().T, [base]], dtype=np.float32).T
-        return matrix, base * self.linear_.predict(encoded)
+        multiple = self.linear_.predict(encoded)
+        return np.concatenate([encoded.to_numpy().T, [multiple]], dtype=np.float32).T, base * multiple
 
     def _correct(self, matrix: Floats, start: Floats) -> Floats:
         return np.asarray(start * np.exp(np.asarray(self.correction_.predict(matrix, raw_score=True, num_threads=1))))
@@ -111,16 +112,19 @@ class BoostedDemand(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         loss = RobustPoisson.around(start, actual, weight / (start * weight).mean())
         gradient, hessian = loss.derivatives(start)
         noise = self.repeats * float((gradient**2).sum() / hessian.sum())
+        # Few rows make small trees, of which it takes more, and leave the time for them.
+        leaves = int(np.clip(len(start) / ROWS_PER_LEAF, 4, self.leaves))
+        trees = self.trees * min(2, self.leaves // leaves)
         parameters = {
             "objective": lambda score, _: loss.derivatives(start * np.exp(score, dtype=np.float32)),
             "learning_rate": self.learning_rate,
-            "num_leaves": int(np.clip(len(start) / ROWS_PER_LEAF, 4, self.leaves)),
+            "num_leaves": leaves,
             "lambda_l2": 1 + 1000 * noise / min(1, self.years),
             "min_data_in_leaf": round(30 * self.repeats),
             "max_delta_step": 1,
             "feature_fraction": 0.35,
         }
-        return lightgbm.train(_COMMON | parameters, lightgbm.Dataset(matrix), self.trees)
+        return lightgbm.train(_COMMON | parameters, lightgbm.Dataset(matrix), trees)
 
 
 def _restraint(base: Floats, actual: Floats) -> Floats:

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from fashcast_db.learners.loss import Floats
 
 FIRST_SPREAD = 0.2  # the prior's standard deviation of one term's effect
-LEAST_SPREAD = 0.005
-REWEIGHTINGS = 5
+LEAST_SPREAD = 0.002
+REWEIGHTINGS = 10
 CHANCE_FIT = 8  # a chi-square that noise alone seldom reaches
 
 
@@ -36,6 +36,6 @@ def expanding_coefficients(
         effects = np.linalg.solve(gram + penalty, moment[:, :, None])[:, :, 0]
         explained = (effects * moment).sum(axis=1)
         noise = ((squares - explained) / (observations - 2).clip(0.1)).clip(1e-9)
-        prior = 4 * effects**2 + LEAST_SPREAD**2
+        prior = effects**2 + LEAST_SPREAD**2
     trust = (1 - (CHANCE_FIT * noise / explained.clip(1e-12)) ** 2).clip(0)
     return np.asarray(effects / scale * trust[:, None])

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
 
-TYPICAL_ERRORS_TO_CAP = 1.2
+TYPICAL_ERRORS_TO_CAP = 1.5
 UNITS_NEVER_CAPPED = 3
 
 
