@@ -33,12 +33,17 @@ _OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list) else
 class _Table(BaseModel):
     """Each description completes the sentence "Write ...", which answers a wrong value."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, hide_input_in_errors=True)
 
 
 class SourceSettings(_Table):
     """How one file is read, where the file itself does not tell."""
 
+    # A URL may hold a password, so it is in no repr and no dump.
+    url: str | None = Field(
+        default=None, min_length=1, repr=False, exclude=True, description='text in quotes, such as "${DATABASE_URL}"'
+    )
+    table: str | None = Field(default=None, min_length=1, description='the name of a table, such as "shop.lines"')
     encoding: str | None = Field(default=None, description='the name of a text encoding, such as "cp1250"')
     separator: str | None = Field(default=None, pattern='^[^"\r\n]$', description='one character, such as ";" or "\\t"')
     decimal: Literal[".", ","] | None = Field(default=None, description='"." or ","')

@@ -76,17 +76,46 @@ def format_of(text: str, order: str) -> str:
 
 def in_timezone(text: str, day: str, timezone: str) -> str:
     """The day in that zone, where the text has an offset from UTC. Other time stamps keep their day."""
-    clock = f"upper(replace(regexp_extract({text}, {literal(_CLOCK)}, 1), ' ', ''))"
-    offset = rf"regexp_replace(regexp_replace({clock}, '[.,]\d+|(UTC|GMT)([-+])', '\2', 'g'), '(Z|UTC|GMT)$', '+00')"
-    formats = [f"%Y-%m-%d {time}%z" for time in ("%H:%M:%S", "%H:%M", "%I:%M:%S%p", "%I:%M%p")]
-    instant = f"try_strptime({day} || ' ' || {offset}, {formats})"
-    return f"case when regexp_full_match({clock}, '[0-9:.,]*([AP]M)?') then {day} else {day_in(instant, timezone)} end"
+    return f"case when {_is_local(text)} then {day} else cast({local_time(_instant(text, day), timezone)} as date) end"
 
 
-def day_in(instant: str, timezone: str) -> str:
+def minute_of_day(text: str, day: str, timezone: str | None) -> str:
+    """Null where the text has no time of day."""
+    hour, minute = (rf"try_cast(regexp_extract({_clock(text)}, '^(\d+):(\d\d)', {part}) as integer)" for part in (1, 2))
+    half = f"regexp_extract({_clock(text)}, '^[0-9:.,]*([AP])M', 1)"
+    written = f"60 * case {half} when 'A' then {hour} % 12 when 'P' then {hour} % 12 + 12 else {hour} end + {minute}"
+    if timezone:
+        moved = minute_of(local_time(_instant(text, day), timezone))
+        written = f"case when {_is_local(text)} then {written} else {moved} end"
+    fraction = f"cast('0.' || {text}[7:] as double)"
+    return (
+        f"case when contains({text}, ':') then {written} "
+        rf"when regexp_full_match({text}, '\d{{5}}[.,]\d+') then floor({fraction} * 1440 + 0.001) end"
+    )
+
+
+def minute_of(stamp: str) -> str:
+    return f"60 * hour({stamp}) + minute({stamp})"
+
+
+def local_time(instant: str, timezone: str) -> str:
     if re.fullmatch(r"[-+]\d\d:\d\d", timezone):
-        return f"cast(timezone('UTC', {instant}) + interval '{timezone.lstrip('+')}:00' as date)"
-    return f"cast(timezone({literal(timezone)}, {instant}) as date)"
+        return f"(timezone('UTC', {instant}) + interval '{timezone.lstrip('+')}:00')"
+    return f"timezone({literal(timezone)}, {instant})"
+
+
+def _clock(text: str) -> str:
+    return f"upper(replace(regexp_extract({text}, {literal(_CLOCK)}, 1), ' ', ''))"
+
+
+def _is_local(text: str) -> str:
+    return f"regexp_full_match({_clock(text)}, '[0-9:.,]*([AP]M)?')"
+
+
+def _instant(text: str, day: str) -> str:
+    clock = rf"regexp_replace({_clock(text)}, '[.,]\d+|(UTC|GMT)([-+])', '\2', 'g')"
+    formats = [f"%Y-%m-%d {time}%z" for time in ("%H:%M:%S", "%H:%M", "%I:%M:%S%p", "%I:%M%p")]
+    return f"try_strptime({day} || ' ' || regexp_replace({clock}, '(Z|UTC|GMT)$', '+00'), {formats})"
 
 
 def _without_clock(text: str) -> str:

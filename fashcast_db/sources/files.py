@@ -14,9 +14,11 @@ UNREADABLE = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers", ".json", ".zip")
 @dataclass(frozen=True)
 class DataFile:
     path: Path
+    label: str | None = None  # what messages call it, if not data/NAME
 
     def __str__(self) -> str:
-        return f"data/{self.path.name}".encode(errors="replace").decode()  # a name need not be valid text
+        name = self.label or f"data/{self.path.name}"
+        return name.encode(errors="replace").decode()  # a name need not be valid text
 
     @property
     def stem(self) -> str:

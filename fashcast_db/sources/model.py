@@ -99,7 +99,7 @@ class FileList(Model):
 
 def source_models(project: Path, settings: Settings) -> list[Model]:
     files = data_files(project)
-    found = {name: find_file(name, files) for name in SOURCES}
+    found = {name: _locate(project, name, files, settings) for name in SOURCES}
     read_as = {str(file): name for name, file in found.items() if file}
     listed = {str(file): read_as.get(str(file)) for file in files}
     header = Header("Each file in the data folder, and the source that it is read as.")
@@ -107,6 +107,17 @@ def source_models(project: Path, settings: Settings) -> list[Model]:
         *(_source_model(SOURCES[name], file, files, settings) for name, file in found.items()),
         FileList(name="sources.files", header=header, fingerprint=digest(listed), sources=listed),
     ]
+
+
+def _locate(project: Path, name: str, files: list[DataFile], settings: Settings) -> DataFile | None:
+    own = next((own for key, own in settings.sources.items() if key == name), SourceSettings())
+    if own.url and own.table:
+        from fashcast_db.sources.databases import fetch
+
+        return fetch(project, name, own.url, own.table)
+    if own.url or own.table:
+        raise FashcastError(f"fashcast.toml: [sources.{name}] needs both url and table, or neither.")
+    return find_file(name, files)
 
 
 def _source_model(source: Source, file: DataFile | None, files: list[DataFile], settings: Settings) -> Model:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fashcast_db.quoting import identifier, literal
 from fashcast_db.runner import Scope
 from fashcast_db.sources import dates
-from fashcast_db.sources.catalog import Role, Source
+from fashcast_db.sources.catalog import SALES, Role, Source
 from fashcast_db.sources.headers import Column
 from fashcast_db.sources.parquet import ZONED
 from fashcast_db.sources.raw import Raw, RawColumn, shown, trimmed
@@ -84,6 +84,8 @@ def type_columns(columns: Mapping[str, Column], speller: Speller) -> TypedRows:
                 value = f"""case when {column.raw.cell} like '="%"' then nullif(({value})[3:-2], '') else {value} end"""
         values[name] = value = _by_role(value, column)
         faults += [Fault(column.raw, *limit) for limit in _limits(value, column, source)]
+    if source is SALES:
+        values["minute"] = f"cast({_minute(columns['date'], readings.get('date'), speller)} as smallint)"
     # Stored as text, the name would cost as much as all other columns together.
     values["source_file"] = f"cast({literal(raw.file)} as enum({literal(raw.file)}))"
     return TypedRows(values, tables, faults)
@@ -101,7 +103,7 @@ def _cast(column: Column, timezone: str | None) -> str:
     cell, sql_type = f"raw.{column.raw.cell}", column.raw.sql_type
     is_text = column.role in (Role.TEXT, Role.SCOPE)
     if _TEMPORAL.fullmatch(sql_type) and not is_text:
-        return dates.day_in(cell, timezone or column.raw.timezone) if sql_type == ZONED else f"cast({cell} as date)"
+        return f"cast({_local_time(column, timezone)} as date)"
     if sql_type in ("FLOAT", "DOUBLE"):
         number = f"case when not isnan({cell}) then {cell} end"  # Parquet's statistics would defeat nullif
         # One missing value makes pandas store the key 40117 as 40117.0.
@@ -112,6 +114,23 @@ def _cast(column: Column, timezone: str | None) -> str:
     text = f"cast({cell} as varchar)"
     unified = f"nfc_normalize(replace({text}, chr(160), ' '))"
     return f"case when strlen({text}) = length({text}) then {trimmed(text)} else {trimmed(unified)} end"
+
+
+def _local_time(column: Column, timezone: str | None) -> str:
+    cell = f"raw.{column.raw.cell}"
+    return dates.local_time(cell, timezone or column.raw.timezone) if column.raw.sql_type == ZONED else cell
+
+
+def _minute(column: Column, reading: tuple[str, str] | None, speller: Speller) -> str:
+    """The minute of the day at which a line was sold, which shows whether the last day is whole."""
+    if reading is None:
+        return "null" if column.raw.sql_type == "DATE" else dates.minute_of(_local_time(column, speller.timezone))
+    table, day = reading
+    minute = dates.minute_of_day("text", day, speller.timezone)
+    speller.scope.connection.execute(
+        f"create or replace temp table {table} as select *, {minute} as minute from {table}"
+    )
+    return f"{table}.minute" if speller.scope.has_rows(table, "minute is not null") else "null"
 
 
 def _by_role(value: str, column: Column) -> str:
