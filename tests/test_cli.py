@@ -189,12 +189,10 @@ def test_a_build_says_when_history_was_too_short(short_project, tmp_path):
     assert {fashcast(*command).code for command in suggested_commands(report)} == {0}
 
 
-def test_a_build_shows_its_first_notes_as_plain_text(project):
+def test_a_build_counts_its_notes_and_shows_them_as_plain_text(project):
     text = "select 'sales' as source, 'odd' as kind, 1 as rows, chr(27) || range as message from range(10, 22)"
     report = build(write_project(project, {"models/notes/odd.sql": text})).out
-    assert r"Note on sales: \x1b10" in report
-    assert report.count("Note on") == 8
-    assert "notes in all, in meta.data_notes" in report
+    assert r"Note on sales (12 rows): \x1b10 meta.data_notes has 11 more like it." in report
 
 
 def test_the_demo_reports_its_backtest_and_queries_that_work(demo_run):

@@ -136,7 +136,7 @@ def test_awkward_keys_and_values_are_joined_and_unused_features_noted(project):
         """select columns('^(kinds|text)[.]') from learning.features where "kinds.flag" = 1 and origin = '2024-11-03'"""
     )
     assert query(project, joined, work=True) == [(1, 7, 1.5, "x", 3, 1.5, None, None, None, None, 2, 4)]
-    assert re.findall(r"Note on (features.\w+): (\w+ \w+ \w+)", report) == [
+    assert re.findall(r"Note on (features.\w+).*?: (\w+ \w+ \w+)", report) == [
         ("features.bare", "It has only"),
         ("features.misspelt", "None of its"),
     ]

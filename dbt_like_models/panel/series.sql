@@ -3,6 +3,7 @@
 -- grain: sku, store
 -- column first_line: The first day by which it had a sales line and was on sale. Null if that is yet to come.
 {% set spacing = sales_spacing() %}
+{{ refuse_too_many_series(ref('panel.sold_pairs'), ref('staging.products')) }}
 
 with span as (select * from {{ ref('staging.span') }}),
 
@@ -10,11 +11,7 @@ products as (select * from {{ ref('staging.products') }}),
 
 stores as (select * from {{ ref('staging.stores') }}),
 
-sold as (
-    select sku, store, min(date) as first_row, min(case when units > 0 then date end) as first_sale
-    from {{ ref('staging.sales_days') }}
-    group by sku, store
-),
+sold as (select * from {{ ref('panel.sold_pairs') }}),
 
 trading_stores as (
     select store, min(first_row) as first_row

@@ -46,6 +46,8 @@ first_unknown as (
         covered.last_sale,
         {% if as_of %}
         {{ add_days('date ' ~ as_of | literal, 1) }} as date
+        {% elif has_rows(ref('staging.partial_day')) and sales.spacing == 'day' %}
+        covered.last_sale as date
         {% elif grain == 'day' or sales.spacing != 'day' %}
         {{ add_days('covered.last_sale', 1) }} as date
         {% else %}

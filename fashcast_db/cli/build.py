@@ -10,12 +10,11 @@ import typer
 
 from fashcast_db.cli.options import ProjectOption
 from fashcast_db.cli.terminal import printable, show, showing_progress
-from fashcast_db.cli.wording import count, leak_lines, note_line, some_models
+from fashcast_db.cli.wording import count, leak_lines, note_lines, some_models
 from fashcast_db.project import Project
 from fashcast_db.summary import Forecast, Summary
 from fashcast_db.workbench.effect import Effect
 
-_NOTES_SHOWN = 8
 _LEVELS = {"item": "by product and store", "total": "in total"}
 
 
@@ -51,11 +50,7 @@ def _report(summary: Summary, project: Path) -> Iterator[str]:
     yield from leak_lines(summary.leaks)
     if summary.effect:
         yield _verdict(summary.effect)
-    # What is said of the analyst's own features comes first.
-    notes = sorted(summary.notes, key=lambda note: not str(note.source).startswith("features."))
-    yield from map(note_line, notes[:_NOTES_SHOWN])
-    if len(summary.notes) > _NOTES_SHOWN:
-        yield f"There are {len(summary.notes)} notes in all, in meta.data_notes."
+    yield from note_lines(summary.notes)
     yield "Next:"
     option = "" if project == Path() else f" --project {shlex.quote(str(project))}"
     for sql in _suggestions(summary.forecast):

@@ -5,7 +5,7 @@ from pathlib import Path
 from fashcast_db.cli.formats import Format, listing
 from fashcast_db.cli.options import FormatOption, ProjectOption
 from fashcast_db.cli.terminal import printable, show, showing_progress
-from fashcast_db.cli.wording import count, leak_lines, note_line
+from fashcast_db.cli.wording import count, leak_lines, note_lines
 from fashcast_db.project import Project
 
 _RANK_COLUMNS = (
@@ -21,7 +21,7 @@ def check(project: ProjectOption = Path()) -> None:
     with showing_progress() as progress:
         found = Project(project).check(progress)
     passed = f"The settings and sources are sound, and {count(len(found.models), 'model')} passed their audits."
-    show(map(printable, [passed, *leak_lines(found.leaks), *map(note_line, found.notes)]))
+    show(map(printable, [passed, *leak_lines(found.leaks), *note_lines(found.notes)]))
 
 
 def rank(project: ProjectOption = Path(), format: FormatOption = Format.table) -> None:

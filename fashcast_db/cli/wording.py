@@ -1,6 +1,6 @@
 """The sentences that several commands share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from fashcast_db.runner import Note
 from fashcast_db.workbench.leaks import Leaks
@@ -16,8 +16,16 @@ def some_models(names: Sequence[str]) -> str:
     return ", ".join(names) if len(names) <= _NAMES_SHOWN else count(len(names), "model")
 
 
-def note_line(note: Note) -> str:
-    return f"Note on {note.source}: {note.message}"
+def note_lines(notes: Iterable[Note]) -> Iterator[str]:
+    """One line for each kind of note on a source, with the count of rows that it concerns."""
+    kinds: dict[tuple[str, str], list[Note]] = {}
+    for note in notes:
+        kinds.setdefault((note.source, note.kind), []).append(note)
+    for first, *others in kinds.values():
+        rows = sum(note.rows or 0 for note in (first, *others))
+        counted = f" ({rows:,} row{'s' * (rows != 1)})" if rows else ""
+        more = f" meta.data_notes has {len(others):,} more like it." if others else ""
+        yield f"Note on {first.source}{counted}: {first.message}{more}"
 
 
 def leak_lines(leaks: Leaks) -> Iterator[str]:
