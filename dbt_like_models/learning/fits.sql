@@ -2,7 +2,7 @@
 -- grain: fit_origin
 {% set fewest_examples = 150 %}
 {% set fewest_cycles = 5 %}
-{% set backtest_examples = 70000 %}
+{% set backtest_examples = 45000 %}
 
 with examples as (
     select period, count(*) as examples

@@ -1,6 +1,6 @@
 -- The (sku, store, origin) to learn from or to forecast: every series at a fold's origin, and a sample at the others.
 -- grain: sku, store, origin
-{% set training_rows = 240000 %}
+{% set training_rows = 150000 %}
 {% set steps_per_origin = 6 %}
 
 with series as (select * from {{ ref('panel.series') }}),
