@@ -9,70 +9,27 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-import duckdb
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
 
 from fashcast_db.errors import FashcastError, suggest
 from fashcast_db.names import snake_case
 from fashcast_db.places import country_code
-from fashcast_db.quoting import literal
 from fashcast_db.runner.model import read_text
+from fashcast_db.source_settings import OneOrMany, SourceName, SourceSettings, Table
+
+__all__ = ["Settings", "SourceSettings", "load_settings"]
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 Method = Literal["lightgbm", "seasonal_naive", "seasonal_average", "moving_average", "linear_trend"]
-SourceName = Literal["sales", "products", "stores", "plan", "events", "weather", "signals", "stock"]
 
 DEFAULT_HORIZON = {"day": 28, "week": 13, "month": 6}
 LONGEST_HORIZON = {"day": 1096, "week": 157, "month": 36}  # three years
 
 _AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-_OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
 
-class _Table(BaseModel):
-    """Each description completes the sentence "Write ...", which answers a wrong value."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, hide_input_in_errors=True)
-
-
-class SourceSettings(_Table):
-    """How one file is read, where the file itself does not tell."""
-
-    # A URL may hold a password, so it is in no repr and no dump.
-    url: str | None = Field(
-        default=None, min_length=1, repr=False, exclude=True, description='text in quotes, such as "${DATABASE_URL}"'
-    )
-    table: str | None = Field(default=None, min_length=1, description='the name of a table, such as "shop.lines"')
-    encoding: str | None = Field(default=None, description='the name of a text encoding, such as "cp1250"')
-    separator: str | None = Field(default=None, pattern='^[^"\r\n]$', description='one character, such as ";" or "\\t"')
-    decimal: Literal[".", ","] | None = Field(default=None, description='"." or ","')
-    date_format: Annotated[list[str], _OneOrMany] = Field(
-        default=[], description='a format such as "%d.%m.%Y", or a list'
-    )
-    ignore: Annotated[list[str], _OneOrMany] = Field(default=[], description='a list of columns, such as ["Comment"]')
-    keep: Annotated[list[str], _OneOrMany] = Field(default=[], description='a list of columns, such as ["Status"]')
-
-    @field_validator("encoding")
-    @classmethod
-    def _known_encoding(cls, name: str) -> str:
-        try:
-            " ".encode(name)
-        except (LookupError, ValueError):
-            raise ValueError from None
-        return name
-
-    @field_validator("date_format")
-    @classmethod
-    def _whole_dates(cls, formats: list[str]) -> list[str]:
-        for text in formats:
-            codes = set(re.findall("%-?(.)", text))
-            if not (codes & set("YyG") and codes & set("mbBVj") and _is_date_format(text)):
-                raise ValueError('Give the year as %Y or %y, the month as %m, %b or %B and the day as %d: "%d.%m.%Y".')
-        return formats
-
-
-class Settings(_Table):
+class Settings(Table):
     grain: Annotated[Literal["day", "week", "month"], _AnyCase] = "day"
     horizon: int = Field(default=0, ge=1, description="a whole number of periods, 1 or more, without quotes")
     week_start: Annotated[Weekday, _AnyCase] = "monday"
@@ -86,7 +43,7 @@ class Settings(_Table):
         description="a list of 1 to 99 numbers from 0.001 to 0.999, such as [0.1, 0.5, 0.9]",
     )
     preset: Annotated[Literal["standard"], _AnyCase] = "standard"
-    methods: Annotated[list[Annotated[Method, _AnyCase]], _OneOrMany] = Field(
+    methods: Annotated[list[Annotated[Method, _AnyCase]], OneOrMany] = Field(
         default=list(get_args(Method)), min_length=1, description='a list of one or more methods, such as ["lightgbm"]'
     )
     combine: Annotated[Literal["vote"], _AnyCase] = "vote"
@@ -145,13 +102,6 @@ class Settings(_Table):
         }
 
 
-def _is_date_format(text: str) -> bool:
-    with duckdb.connect() as connection, suppress(duckdb.Error):
-        connection.execute(f"select try_strptime('', {literal(text)})")
-        return True
-    return False
-
-
 def _quantile_name(level: float) -> str:
     return f"p{level * 100:g}".replace(".", "_")
 
@@ -195,15 +145,16 @@ def _explain_syntax(error: tomllib.TOMLDecodeError, path: Path, text: str) -> st
 
 
 def _explain(fault: ErrorDetails, path: Path, text: str) -> str:
-    keys = [key for key in fault["loc"] if isinstance(key, str) and key != "[key]"]
+    keys = [key for key in fault["loc"] if isinstance(key, str) and key != "[key]"][:3]
     fields = (SourceSettings if len(keys) > 2 else Settings).model_fields
     name, context = keys[-1], fault.get("ctx", {})
-    if fault["type"] == "extra_forbidden":
+    if len(keys) == 2 and fault["type"] == "value_error":
+        advice = str(context["error"])
+    elif fault["type"] == "extra_forbidden" and len(fault["loc"]) <= 3:
         advice = _explain_name(name, fields)
-    elif fault["type"] == "literal_error" and name != "decimal":
+    elif fault["type"] == "literal_error" and len(keys) == 1:
         choices = re.findall(r"'(\w+)'", context["expected"])
-        subject = "The source" if len(keys) == 2 else f"For {name},"
-        advice = f"{subject} {fault['input']!r} is not available. {suggest(str(fault['input']), choices)}"
+        advice = f"For {name}, {fault['input']!r} is not available. {suggest(str(fault['input']), choices)}"
     else:
         wanted = fields[keys[0] if len(keys) == 2 else name].description
         advice = f"{name} cannot have this value. {str(context.get('error', '')) or f'Write {wanted}.'}"

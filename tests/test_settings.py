@@ -82,6 +82,15 @@ def test_values(tmp_path, text, name, value):
         ('\n[sources.sale]\ndecimal = ","', 2, "Did you mean sales?"),
         ('[sources.sales]\ndecimal = ","\nhorizon = 7', 3, "above the first line in [brackets]"),
         ('[sources.sales]\ndecimal = ","\n[sources.plan]\ndecimal = ";"', 4, '"." or ","'),
+        ('[sources.Product]\npath = "a.csv"', 1, "Did you mean products?"),
+        ('[sources."my data"]\npath = "a.csv"', 1, "lower-case letters"),
+        ('[sources.sales]\nwhere = "Status <>"', 2, "not an SQL expression"),
+        ('[sources.sales]\nwhere = "true); select (1"', 2, "one SQL expression"),
+        ('[sources.sales]\nwide = { header = "date", cells = "units" }', 2, 'headers = "date"'),
+        ("[sources.sales]\ncolumns = { date = 3 }", 2, 'date = "Day"'),
+        ('[sources.sales]\noverlap = "last"', 2, '"replace" or "add"'),
+        ("[sources.sales]\nheader_row = 0", 2, "from 1"),
+        ('[sources.sales]\ntable = "lines"', 1, "both a url and a table"),
         ('[sources.sales]\nseperator = ";"', 2, "Did you mean separator?"),
         ('[sources.sales]\nseparator = "tab"', 2, "one character"),
         ('[sources.sales]\nencoding = "base64"', 2, "cp1250"),
@@ -99,7 +108,7 @@ def test_a_fault_is_given_its_line_and_fix(tmp_path, text, line, fix):
 
 @pytest.mark.parametrize("ending", ['"', ""])
 def test_a_password_is_not_repeated(tmp_path, ending):
-    with pytest.raises(FashcastError, match="line 2") as refusal:
+    with pytest.raises(FashcastError, match="line [12]") as refusal:
         load(tmp_path, f'[sources.sales]\nurl = "postgresql://shop:s3same@localhost/shop{ending}')
     assert "s3same" not in str(refusal.value)
 
@@ -108,5 +117,6 @@ def test_the_manual_has_each_setting_and_a_sound_example(tmp_path):
     manual = (Path(__file__).parents[1] / "docs" / "settings.md").read_text(encoding="utf-8")
     listed = set(re.findall(r"^\| `(\w+)`", manual, re.MULTILINE))
     assert listed == {*Settings.model_fields, *SourceSettings.model_fields} - {"sources"}
-    [example] = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    example, of_a_source = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
     assert list(load(tmp_path, example).variables()["quantiles"]) == ["p2_5", "p50", "p97_5"]
+    assert load(tmp_path, of_a_source).sources["sales"].columns["sku"] == ["Model", "Size"]

@@ -33,6 +33,10 @@ def read(folder, name, content, columns="date, sku, units", settings=""):
         return connection.execute(f"select {columns} from {model} order by all").fetchall(), records[model].notes
 
 
+def counts(notes):
+    return {note.kind: note.rows for note in notes}
+
+
 def parquet(**columns):
     pq.write_table(pa.table(columns), content := io.BytesIO())
     return content.getvalue()
@@ -54,7 +58,10 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_saved_file_reads_like_a_clean_one(tmp_path, form):
-    assert read(tmp_path, "sales.csv", FORMS[form]) == (CLEAN_ROWS, ())
+    rows, notes = read(tmp_path, "sales.csv", FORMS[form])
+    left_out = {"titles": {"title_rows": 2}, "empty rows and columns": {"empty_rows": 4}}
+    left_out["repeated header"] = {"empty_rows": 1}
+    assert (rows, counts(notes)) == (CLEAN_ROWS, {"returns": 1} | left_out.get(form, {}))
 
 
 def test_files_are_found_in_any_case_and_unpacked(tmp_path):
@@ -72,7 +79,7 @@ def test_settings_name_what_is_not_detected(tmp_path):
     ["Total,,1201", ",Grand total,1201", "Summe 2025,,1201", ",,1201", "2025-03-15,Total,1201", "Exported on 4/1/25"],
 )
 def test_totals_and_footers_are_left_out_and_noted(tmp_path, ending):
-    rows, [note] = read(tmp_path, "sales.csv", f"{CLEAN}\n{ending}\n")
+    rows, [note, _] = read(tmp_path, "sales.csv", f"{CLEAN}\n{ending}\n")
     assert rows == CLEAN_ROWS
     assert (note.kind, note.rows) == ("totals_row", 1)
     assert "row 6" in note.message
@@ -156,7 +163,7 @@ def test_parquet_columns_of_any_type_take_their_role(tmp_path):
         units=["1,5", "2"],
         price=[Decimal("19.90"), None],
     )
-    rows, _ = read(tmp_path / "store=1" / "[a]'s", "sales.parquet", content, "* exclude (source_file)")
+    rows, _ = read(tmp_path / "store=1" / "[a]'s", "sales.parquet", content, "* exclude (minute, source_file)")
     assert rows == [(date(2025, 3, 13), "40117", "7", 1.5, 19.9), (date(2025, 3, 14), None, "8", 2, None)]
 
 
@@ -213,7 +220,7 @@ def test_any_mix_of_forms_reads_the_same(tmp_path, seed):
 
 
 def test_the_manuals_example(tmp_path):
-    manual = (Path(__file__).parents[1] / "docs" / "sources.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[1] / "docs" / "exports.md").read_text(encoding="utf-8")
     written, expected = re.findall(r"```csv\n(.*?)```", manual, re.DOTALL)
     rows, _ = read(tmp_path, "sales.csv", written, "date, sku, store, units, price")
     assert [",".join(map(str, row)) for row in rows] == expected.splitlines()

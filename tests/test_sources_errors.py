@@ -59,7 +59,8 @@ REFUSALS = {
     "unmarked utf-16": ("sales.csv", START.encode("utf-16-le"), ["encoding"]),
     "wrong header over long rows": ("sales.csv", "Tag~Menge\n1~2,5\n", ["no column date"]),
     "cut gzip": ("sales.csv.gz", gzip.compress(START.encode())[:-9], ["not a whole gzip file"]),
-    "workbook": ("products.xlsx", b"PK", ["Save it as data/products.csv"]),
+    "workbook": ("products.xlsx", b"PK", ["not a whole .xlsx"]),
+    "old workbook": ("products.xls", b"PK", ["Save it as products.csv or products.xlsx"]),
 }
 
 

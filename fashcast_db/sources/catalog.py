@@ -1,5 +1,6 @@
 """The sources that a project can have, and the role of each of their columns."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -29,6 +30,17 @@ class Source:
     roles: Mapping[str, Role]
     required: tuple[str, ...]
     key: tuple[str, ...] = ()  # what tells its rows apart; lines of sales or stock have none, and are summed
+    is_own: bool = False  # the user's own, which has only the columns of its file
+    is_used: bool = True  # by the forecast
+
+    @property
+    def adopts(self) -> bool:
+        """Whether columns that it does not list are read."""
+        return bool(self.key) or self.is_own or self.name == "scenarios"
+
+    def role_of(self, name: str) -> Role | None:
+        is_code = self.is_own and re.search(r"(^|_)(id|key|code|no|nr|number|ean|sku|store|zip|postcode)$", name)
+        return Role.TEXT if is_code else self.roles.get(name)
 
     @property
     def is_dated(self) -> bool:
@@ -97,5 +109,38 @@ STOCK = Source(
     {"date": Role.DATE, "sku": Role.SCOPE, "store": Role.SCOPE, "on_hand": Role.NUMBER},
     required=("date", "on_hand"),
 )
+DELIVERIES = Source(
+    "deliveries",
+    "Each line of the deliveries file.",
+    {"date": Role.DATE, "sku": Role.SCOPE, "store": Role.SCOPE, "units": Role.NUMBER},
+    required=("date", "units"),
+    is_used=False,
+)
+SCENARIOS = Source(
+    "scenarios",
+    "Each row of the scenarios file.",
+    {"scenario": Role.TEXT, **PLAN.roles, "category": Role.SCOPE, "city": Role.SCOPE}
+    | {"temperature": Role.NUMBER, "rain": Role.NUMBER},
+    required=("scenario",),
+    is_used=False,
+)
+OVERRIDES = Source(
+    "overrides",
+    "Each row of the overrides file.",
+    {"date": Role.DATE, "sku": Role.SCOPE, "store": Role.SCOPE, "category": Role.SCOPE}
+    | {"factor": Role.AMOUNT, "units": Role.AMOUNT, "reason": Role.TEXT},
+    required=("date",),
+    is_used=False,
+)
 
-SOURCES = {source.name: source for source in (SALES, PRODUCTS, STORES, PLAN, EVENTS, WEATHER, SIGNALS, STOCK)}
+SOURCES = {
+    source.name: source
+    for source in (SALES, PRODUCTS, STORES, PLAN, EVENTS, WEATHER, SIGNALS, STOCK, DELIVERIES, SCENARIOS, OVERRIDES)
+}
+
+
+def own_source(name: str) -> Source:
+    """Its keys are text, so that it can be joined to the others."""
+    keys = ["sku", "style", "size", "color", "brand", "category", "store", "city", "region", "country"]
+    roles = {"date": Role.DATE} | dict.fromkeys(keys, Role.TEXT)
+    return Source(name, f"Each row of your own source {name}.", roles, required=(), is_own=True, is_used=False)

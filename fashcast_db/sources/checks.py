@@ -1,5 +1,7 @@
 """What must hold between the rows of a source. A row's number is looked up only when a check fails."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 from typing import Any
@@ -9,13 +11,32 @@ from fashcast_db.quoting import identifier, literal
 from fashcast_db.runner import Note, Scope
 from fashcast_db.sources.catalog import Source
 from fashcast_db.sources.raw import Raw, shown
-from fashcast_db.sources.values import TypedRows
 
 # A late date moves as_of, and so the whole forecast. An early one only lengthens the history.
 FAR_AFTER, FAR_BEFORE = 90, 366  # days
+FILE_STEP = 10**13
 
 
-def merge_repeats(scope: Scope, raw: Raw, rows: TypedRows, source: Source) -> list[Note]:
+@dataclass(frozen=True)
+class Placed:
+    """A source's rows with the column "#": the position of the file, times FILE_STEP, plus the record."""
+
+    name: str
+    relation: str
+    raws: Sequence[Raw]
+
+    def place(self, position: int) -> str:
+        return self.raws[position // FILE_STEP].place(position % FILE_STEP)
+
+    def both(self, positions: list[int]) -> str:
+        (file, first), (other, second) = (divmod(position, FILE_STEP) for position in positions)
+        if file != other:
+            return ", and ".join(map(self.place, positions))
+        raw = self.raws[file]
+        return f"{raw.file}, rows {raw.row(first)} and {raw.row(second)}"
+
+
+def merge_repeats(scope: Scope, rows: Placed, source: Source) -> list[Note]:
     """Dated rows with one key become one row if they do not contradict each other. Other repeats are refused."""
     keys = ", ".join(source.key)
     repeats = f"from {scope.target} group by {keys} having count(*) > 1"
@@ -24,42 +45,43 @@ def merge_repeats(scope: Scope, raw: Raw, rows: TypedRows, source: Source) -> li
         return []
     if not source.is_dated:
         [repeat] = scope.query(f"""
-            select {keys} as key, list("#" order by "#")[:2] as records from {rows.numbered()}
+            select {keys} as key, list("#" order by "#")[:2] as records from {rows.relation}
             group by {keys} having count(*) > 1 order by records limit 1
         """)
         raise FashcastError(
-            f"{_both_rows(raw, repeat['records'])}: the {keys} {shown(repeat['key'])} is listed twice. "
+            f"{rows.both(repeat['records'])}: the {keys} {shown(repeat['key'])} is listed twice. "
             "Remove one row, or correct its key."
         )
-    for name in (name for name in rows.values if name not in source.key):
+    for name in (name for name in scope.columns(scope.target) if name not in (*source.key, "source_file")):
         if scope.query(f"select 1 {repeats} and min({identifier(name)}) <> max({identifier(name)}) limit 1"):
-            raise FashcastError(_explain_conflict(scope, raw, rows, source, name))
+            raise FashcastError(_explain_conflict(scope, rows, source, name))
     merged = ", ".join(
-        name if name in source.key else "min({0}) as {0}".format(identifier(name)) for name in rows.values
+        name if name in source.key else "min({0}) as {0}".format(identifier(name))
+        for name in scope.columns(scope.target)
     )
     scope.connection.execute(
         f"create or replace table {scope.target} as select {merged} from {scope.target} group by {keys}"
     )
-    message = f"Rows of {raw.file} with the same {keys} do not contradict each other, and are merged."
+    message = f"Rows of {rows.name} with the same {keys} do not contradict each other, and are merged."
     return [Note(source.name, "repeated_rows", found["surplus"], message)]
 
 
-def _explain_conflict(scope: Scope, raw: Raw, rows: TypedRows, source: Source, name: str) -> str:
+def _explain_conflict(scope: Scope, rows: Placed, source: Source, name: str) -> str:
     keys, column = ", ".join(source.key), identifier(name)
     [found] = scope.query(f"""
         select {keys}, min({column}) as low, max({column}) as high,
             list_sort([first("#" order by {column} nulls last, "#"), first("#" order by {column} desc nulls last, "#")])
             as records
-        from {rows.numbered()} group by {keys} having min({column}) <> max({column}) order by records limit 1
+        from {rows.relation} group by {keys} having min({column}) <> max({column}) order by records limit 1
     """)
     key = ", ".join(f"{part} {_value(found[part])}" for part in source.key if found[part] is not None)
     return (
-        f"{_both_rows(raw, found['records'])}: {name} is both {_value(found['low'])} and {_value(found['high'])} "
+        f"{rows.both(found['records'])}: {name} is both {_value(found['low'])} and {_value(found['high'])} "
         f"for {key}. Remove or correct one row."
     )
 
 
-def refuse_far_date(scope: Scope, raw: Raw, rows: TypedRows, as_of: date | None) -> None:
+def refuse_far_date(scope: Scope, rows: Placed, as_of: date | None) -> None:
     """A date or two far from all other sales is taken for a typing error, unless as_of vouches for it."""
     days = [row["date"] for row in scope.query(f"select distinct date from {scope.target} order by date")]
     for ordered, far, side in ((days, FAR_AFTER, "after"), (days[::-1], FAR_BEFORE, "before")):
@@ -68,16 +90,12 @@ def refuse_far_date(scope: Scope, raw: Raw, rows: TypedRows, as_of: date | None)
         for index in range(max(len(gaps) - strays, 1), len(gaps)):
             stray = ordered[index + 1]
             if gaps[index] > max(far, 3 * max(gaps[:index])) and not (side == "after" and as_of and stray <= as_of):
-                [found] = scope.query(f'select min("#") as record from {rows.numbered()} where date = {literal(stray)}')
+                [found] = scope.query(f'select min("#") as record from {rows.relation} where date = {literal(stray)}')
                 raise FashcastError(
-                    f"{raw.place(found['record'])}: the date {stray} is {gaps[index]:,} days {side} the other sales, "
+                    f"{rows.place(found['record'])}: the date {stray} is {gaps[index]:,} days {side} the other sales, "
                     f"which {'end' if side == 'after' else 'start'} on {ordered[index]}. Correct it or remove the row."
                     + (f" If it is right, set as_of = {days[-1]} in fashcast.toml." if side == "after" else "")
                 )
-
-
-def _both_rows(raw: Raw, records: list[int]) -> str:
-    return f"{raw.file}, rows {raw.row_of(records[0])} and {raw.row_of(records[1])}"
 
 
 def _value(value: Any) -> str:

@@ -94,6 +94,14 @@ def minute_of_day(text: str, day: str, timezone: str | None) -> str:
     )
 
 
+def whole_minute(text: str) -> str:
+    return rf"regexp_replace({text}, '(:\d\d):\d\d([.,]\d+)?', '\1:00')"
+
+
+def whole_hour(text: str) -> str:
+    return rf"regexp_replace({text}, ':\d\d(:\d\d([.,]\d+)?)?', ':00')"
+
+
 def minute_of(stamp: str) -> str:
     return f"60 * hour({stamp}) + minute({stamp})"
 

@@ -4,7 +4,6 @@ import csv
 import glob
 import gzip
 import io
-import shutil
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,12 +19,13 @@ from fashcast_db.runner import Scope
 from fashcast_db.settings import SourceSettings
 from fashcast_db.sources.catalog import Source
 from fashcast_db.sources.files import DataFile
-from fashcast_db.sources.headers import header_score, match_columns
-from fashcast_db.sources.raw import Raw, RawColumn
+from fashcast_db.sources.headers import HEADER_WITHIN, header_score, match_columns
+from fashcast_db.sources.raw import Raw, RawColumn, define_raw, numbered_columns, refuse_many_columns
 
 SEPARATORS = ",;\t|"
-HEADER_WITHIN = 100  # lines
 LONGEST_ROW = 2_000_000  # bytes
+MOST_EXPANSION, ANY_EXPANSION_UP_TO = 100, 200_000_000  # of a gzip file: times its size, and bytes
+_PIECE = 1 << 20
 # DuckDB drops all that follows a quote that is never closed. If this last row arrives, nothing was dropped.
 END_MARK = "\x03"
 
@@ -38,6 +38,7 @@ class _Layout:
     headers: list[str]
     header_row: int
     header_end: int  # the lines up to the first row of data
+    titles: int
 
     def body(self) -> io.TextIOWrapper:
         text = _open(self.file, self.encoding)
@@ -63,8 +64,11 @@ def read_delimited(scope: Scope, file: DataFile, source: Source, settings: Sourc
         try:
             layout = _find_header(file, source, settings)
             with layout.body() as text, copy.open("w", encoding="utf-8", newline="") as plain:
-                shutil.copyfileobj(text, plain)
-                plain.write(f"\n{END_MARK}\n")
+                last = "\n"
+                while piece := text.read(_PIECE):
+                    plain.write(last := piece)
+                    _refuse_expansion(file, text.buffer.tell())
+                plain.write(f"{END_MARK}\n" if last.endswith("\n") else f"\n{END_MARK}\n")
         except (UnicodeError, csv.Error):
             raise FashcastError(
                 f"{file} is not text in {settings.encoding or 'UTF-8, UTF-16 or Windows Western'}. Save it as UTF-8 "
@@ -72,10 +76,10 @@ def read_delimited(scope: Scope, file: DataFile, source: Source, settings: Sourc
             ) from None
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise FashcastError(f"{file} is not a whole gzip file. Export it again, or correct its name.") from None
-        columns = [RawColumn(f"cell_{number}", header) for number, header in enumerate(layout.headers, 1)]
-        raw = Raw(file, columns, layout.row_of, layout.separator)
-        if not _load(scope, copy, columns, layout.separator):
-            match_columns(raw, source, settings)  # a wrong header is the likelier cause, and so is reported first
+        raw = Raw(file, numbered_columns(layout.headers), layout.row_of, layout.separator, titles=layout.titles)
+        if not load_cells(scope, copy, raw.columns, layout.separator):
+            if not settings.wide:
+                match_columns(raw, source, settings)  # a wrong header is the likelier cause, and so is reported first
             raise FashcastError(_explain_broken_row(layout, source))
     return raw
 
@@ -89,11 +93,26 @@ def _open_bytes(file: DataFile) -> gzip.GzipFile | io.BufferedReader:
     return gzip.open(file.path) if file.extension.endswith(".gz") else file.path.open("rb")
 
 
+def _refuse_expansion(file: DataFile, unpacked: int) -> None:
+    if unpacked > ANY_EXPANSION_UP_TO and unpacked > MOST_EXPANSION * file.path.stat().st_size:
+        raise FashcastError(
+            f"{file} unpacks to over {MOST_EXPANSION} times its size, which is the limit. If it is sound, unpack it."
+        )
+
+
+def _sample(file: DataFile) -> bytes:
+    """The first piece that is not plain ASCII, ending with a whole character."""
+    with _open_bytes(file) as stream:
+        while (piece := stream.read(_PIECE)) and piece.isascii():
+            _refuse_expansion(file, stream.tell())
+        rest = stream.read(1000)
+    return piece + rest[: next((end for end in range(2, len(rest), 2) if rest[end - 2 : end].isascii()), len(rest))]
+
+
 def _detect_encoding(file: DataFile) -> str:
     from charset_normalizer import from_bytes
 
-    with _open_bytes(file) as stream:
-        content = stream.read()
+    content = _sample(file)
     # With a sample of one character, what counts is which encoding fits, not how much the text is like prose.
     found = from_bytes(
         content, steps=1, chunk_size=1, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
@@ -107,39 +126,56 @@ def _find_header(file: DataFile, source: Source, settings: SourceSettings) -> _L
     """The row and the separator that give most of the source's columns."""
     encoding = settings.encoding or _detect_encoding(file)
     with _open(file, encoding) as text:
-        lines = [line.lstrip("\ufeff") for line in islice(text, HEADER_WITHIN)]
-    if not "".join(lines).strip():
-        raise FashcastError(f"{file} is empty. It needs a header row with {' and '.join(source.required)}.")
+        lines = [text.readline(LONGEST_ROW).lstrip("\ufeff") for _ in range((settings.header_row or 0) + HEADER_WITHIN)]
+        _refuse_expansion(file, text.buffer.tell())
+    if not any(map(str.strip, lines)):
+        raise FashcastError(f"{file} is empty. It needs a row with the names of its columns.")
     csv.field_size_limit(LONGEST_ROW)
-    layouts = []
-    for start in range(len(lines)):
-        for separator in settings.separator or SEPARATORS:
-            reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
-            if headers := next(reader):
-                layouts.append(_Layout(file, encoding, separator, headers, start + 1, start + reader.line_num))
-    best = max(layouts, key=lambda layout: header_score(layout.headers, source))
+    layouts = _layouts(file, encoding, lines, settings)
+    best = max(layouts, key=lambda layout: header_score(layout.headers, source, settings), default=None)
+    if best is None:
+        raise FashcastError(f"{file} is empty in row {settings.header_row}. Correct header_row in fashcast.toml.")
+    refuse_many_columns(file, len(best.headers))
     if any("\0" in header for header in best.headers):  # SQL cannot hold it, and no text file has it
         raise UnicodeError
     return best
 
 
-def _load(scope: Scope, path: Path, columns: list[RawColumn], separator: str) -> bool:
-    """Creates `raw`, and says whether every row could be split into cells."""
+def _layouts(file: DataFile, encoding: str, lines: list[str], settings: SourceSettings) -> Iterator[_Layout]:
+    titles = 0
+    for start, line in enumerate(lines):
+        if len(line) >= LONGEST_ROW:
+            raise FashcastError(f"{file}, row {start + 1}: it is over {LONGEST_ROW:,} bytes long, which is the limit.")
+        if settings.header_row in (None, start + 1):
+            # With a separator that the line lacks, it could only be a header of one column.
+            for separator in settings.separator or [mark for mark in SEPARATORS if mark in line] or ",":
+                reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
+                if headers := next(reader):
+                    yield _Layout(file, encoding, separator, headers, start + 1, start + reader.line_num, titles)
+        titles += bool(line.strip(f'{SEPARATORS} "\n')) and not line.startswith("sep=")
+
+
+def load_cells(scope: Scope, path: Path, columns: list[RawColumn], separator: str) -> bool:
+    """Defines `raw` from a file that ends with END_MARK, and says whether every row could be split into cells."""
     types = ", ".join(f"{column.cell}: 'varchar'" for column in columns)
-    try:
-        scope.connection.execute(f"""
-            create temp table raw as
-            select row_number() over () as record, *
-            from read_csv(
-                {literal(glob.escape(str(path)))}, columns = {{{types}}}, delim = {literal(separator)},
-                quote = '"', escape = '"', header = false, auto_detect = false, hive_partitioning = false,
-                null_padding = true, parallel = false, max_line_size = {LONGEST_ROW}
-            )
-        """)
-    except duckdb.InvalidInputException:
-        return False
-    [marks] = scope.query(f"delete from raw where cell_1 = {literal(END_MARK)}")
-    return bool(marks["Count"])
+    for parallel in (True, False):  # in parallel, DuckDB refuses a line break inside quotes
+        try:
+            [loaded] = scope.query(f"""
+                create or replace temp table cells as
+                from read_csv(
+                    {literal(glob.escape(str(path)))}, columns = {{{types}}}, delim = {literal(separator)},
+                    quote = '"', escape = '"', header = false, auto_detect = false, hive_partitioning = false,
+                    null_padding = true, parallel = {parallel}, max_line_size = {LONGEST_ROW}
+                )
+            """)
+        except duckdb.Error as error:
+            if isinstance(error, duckdb.InvalidInputException) or "parallel" in str(error):
+                continue
+            raise
+        last = loaded["Count"] - 1
+        define_raw(scope, f"select rowid + 1 as record, * from cells where rowid < {last}")
+        return scope.has_rows("cells", f"rowid = {last} and cell_1 = {literal(END_MARK)}")
+    return False
 
 
 def _explain_broken_row(layout: _Layout, source: Source) -> str:

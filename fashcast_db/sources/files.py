@@ -1,14 +1,17 @@
 """Which file in the data folder is which source."""
 
+import glob
 import hashlib
+import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from fashcast_db.errors import FashcastError
 
-READABLE = (".csv", ".tsv", ".txt", ".csv.gz", ".parquet")
-# Passing over products.xlsx in silence would give a forecast without products.
-UNREADABLE = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers", ".json", ".zip")
+READABLE = (".csv", ".tsv", ".txt", ".csv.gz", ".xlsx", ".parquet")
+# Passing over products.xls in silence would give a forecast without products.
+UNREADABLE = (".xls", ".xlsm", ".ods", ".numbers", ".json", ".zip")
 
 
 @dataclass(frozen=True)
@@ -22,11 +25,12 @@ class DataFile:
 
     @property
     def stem(self) -> str:
-        return self.path.name.partition(".")[0].strip().lower()
+        return self.path.name.lower().removesuffix(self.extension).strip()
 
     @property
     def extension(self) -> str:
-        return "." + self.path.name.partition(".")[2].lower()
+        suffixes = [suffix.lower() for suffix in self.path.suffixes]
+        return "".join(suffixes[-2:] if suffixes[-1:] == [".gz"] else suffixes[-1:])
 
     def checksum(self) -> str:
         try:
@@ -43,6 +47,30 @@ def data_files(project: Path) -> list[DataFile]:
     return [DataFile(path) for path in sorted((project / "data").glob("*")) if not path.name.startswith((".", "~"))]
 
 
+def matching_files(project: Path, name: str, pattern: str) -> list[DataFile]:
+    """The files of a source's `path`, in the order of their names, with till-9 before till-10."""
+    pattern = os.path.expanduser(pattern.replace("\\", "/"))
+    names = [pattern] if os.path.isfile(project / pattern) else glob.glob(pattern, root_dir=project, recursive=True)
+    names.sort(
+        key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), os.path.splitext(name)[0].lower()), name)
+    )
+    found = (DataFile(project / name, Path(name).as_posix()) for name in names)
+    files = [file for file in found if file.path.is_file() and not file.path.name.startswith((".", "~"))]
+    if not files:
+        raise FashcastError(
+            f"fashcast.toml: path under [sources.{name}] is {pattern!r}, which matches no file. "
+            "Correct it. A path starts from the project's folder."
+        )
+    for file in files:
+        _refuse_unreadable(file, name)
+    return files
+
+
+def _refuse_unreadable(file: DataFile, name: str) -> None:
+    if file.extension in UNREADABLE:
+        raise FashcastError(f"{file}: {file.extension} files cannot be read. Save it as {name}.csv or {name}.xlsx.")
+
+
 def find_file(name: str, files: list[DataFile]) -> DataFile | None:
     named = [file for file in files if file.stem == name]
     match [file for file in named if file.extension in READABLE]:
@@ -51,6 +79,5 @@ def find_file(name: str, files: list[DataFile]) -> DataFile | None:
         case [first, second, *_]:
             raise FashcastError(f"{first} and {second} are both the source {name}. Remove or rename one.")
     for file in named:
-        if file.extension in UNREADABLE:
-            raise FashcastError(f"{file}: {file.extension} files cannot be read. Save it as data/{name}.csv.")
+        _refuse_unreadable(file, name)
     return None

@@ -1,74 +1,123 @@
-"""Takes out of a text table the rows that are not data: empty ones, repeated headers, totals and footers."""
+"""Takes out of a table made for people the rows that are not data: empty ones, repeated headers, totals and footers."""
 
 import re
 from collections.abc import Mapping
 
 from fashcast_db.quoting import literal
 from fashcast_db.runner import Note, Scope
+from fashcast_db.settings import SourceSettings
 from fashcast_db.sources.catalog import Source
-from fashcast_db.sources.headers import Column
-from fashcast_db.sources.raw import Raw, shown, trimmed
+from fashcast_db.sources.headers import Column, columns_named, own_column
+from fashcast_db.sources.raw import Raw, RawColumn, drop_rows, shown, trimmed
 
-_TOTAL = r"(?i)(grand |sub ?-?)?(total(s|e|es)?|totaal|sum|summe|gesamt(summe|ergebnis)?|somme|suma|razem)\b"
+_WORD = r"(grand |sub ?-?)?(total(s|e|es)?|totaal|sum|summe|zwischensumme|gesamt(summe|ergebnis)?|somme|suma|razem)"
+TOTAL_LABEL = rf"(?i) *{_WORD}:? *"
+_WITH_TOTAL = rf"(?i)(^|\t) *{_WORD}\b|\b{_WORD}:? *(\t|$)"  # as in `Total March` and `Leeds total`
 _FOOTER_ROWS = 10
 
 
-def remove_non_data(scope: Scope, raw: Raw, columns: Mapping[str, Column], source: Source) -> list[Note]:
-    anchor = columns[source.required[0]].raw
-    cells = [column.cell for column in raw.columns]
-    blank = " and ".join(f"{trimmed(cell)} is null" for cell in [anchor.cell, *cells])
-    header = " and ".join(
-        f"coalesce({trimmed(column.cell)}, '') = {literal(column.header.strip())}" for column in [anchor, *raw.columns]
-    )
-    scope.connection.execute(f"delete from raw where {blank}; delete from raw where {header}")
+def remove_non_data(scope: Scope, raw: Raw, source: Source, settings: SourceSettings) -> list[Note]:
+    name = next((name for name in source.required if name not in settings.made_by_wide), None)
+    anchor = own_column(name, raw, source, settings) if name else None
+    day = anchor if name == "date" else None
+    # Nearly all rows of a large file begin their date with a digit, and need no closer look.
+    unusual = f"coalesce(ascii({day.cell}), 0) not between 48 and 57" if day else "true"
+    notes = []
+    if raw.titles:
+        notes.append(Note(source.name, "title_rows", raw.titles, f"Rows above the header of {raw.file} are left out."))
+    if has_unusual := scope.has_rows("raw", unusual):
+        cells = ", ".join(column.cell for column in raw.columns)
+        headers = "".join(column.header for column in raw.columns)
+        is_header = f"replace(text, ' ', '') = {literal(headers.replace(' ', ''))}"
+        rows = f"(select record, concat({cells}) as text from raw where {unusual})"
+        count, first = drop_rows(scope, f"select record from {rows} where {trimmed('text')} is null or {is_header}")
+        if first:
+            message = f"Empty rows and repeated headers in {raw.file} are left out, such as row {raw.row(first)}."
+            notes.append(Note(source.name, "empty_rows", count, message))
+    notes += _remove_totals(scope, raw, source, _footer(scope, raw, day, source))
+    if day and has_unusual:
+        notes += _remove_totals(scope, raw, source, _undated_totals(raw, day, settings))
+    elif "date" in settings.made_by_wide:
+        notes += _remove_totals(scope, raw, source, _totals_of_keys(raw, source, settings))
+    return notes
 
-    removed = _remove(scope, cells, _footer(scope, cells, anchor.cell, source))
-    if source.is_dated:
-        labelled = " or ".join(f"regexp_matches({cell}, {literal('^ *' + _TOTAL)})" for cell in cells)
-        undated = f"regexp_matches(coalesce({anchor.cell}, ''), {literal('^[^0-9]*$|^ *' + _TOTAL)})"
-        removed += _remove(scope, cells, f"case when {undated} then {labelled} end")
-    if "units" in source.required:
-        keys = [columns[name].raw.cell for name in ("sku", "store") if name in columns]
-        # These might be sales, so they go only if they are the sum of all other rows.
-        unlabelled = f"record = (select max(record) from raw) and {trimmed(anchor.cell)} is null"
-        for suspects in [unlabelled, *(f"lower({key}) in ('total', 'subtotal')" for key in keys)]:
-            if _add_up(scope, suspects, columns["units"].raw.cell):
-                removed += _remove(scope, cells, suspects)
-    if not removed:
+
+def remove_sums(scope: Scope, raw: Raw, columns: Mapping[str, Column], source: Source) -> list[Note]:
+    """Rows that might be sales go only if they are the sum of all others."""
+    if "units" not in source.required:
         return []
-    record, text = min(removed)
-    message = f"Totals and footers in {raw.file} are left out, such as row {raw.row_of(record)}: {shown(text)}."
-    return [Note(source.name, "totals_row", len(removed), message)]
+    [last] = scope.query("select coalesce(max(record), 0) as record from raw")
+    labels = tuple(form(word) for word in ("total", "subtotal") for form in (str.lower, str.upper, str.title))
+    keys = [columns[name].raw.cell for name in ("sku", "store") if name in columns]
+    unlabelled = f"record = {last['record']} and {columns['date'].raw.text} is null"
+    notes = []
+    for suspects in [unlabelled, *(f"cast({key} as varchar) in {labels}" for key in keys)]:
+        if _add_up(scope, suspects, columns["units"].raw.cell):
+            notes += _remove_totals(scope, raw, source, suspects)
+    return notes
 
 
-def _footer(scope: Scope, cells: list[str], anchor: str, source: Source) -> str:
+def _undated_totals(raw: Raw, day: RawColumn, settings: SourceSettings) -> str:
+    undated = rf"regexp_matches(coalesce({day.cell}, ''), {literal('^[^0-9]*$|' + _WITH_TOTAL)})"
+    label = _WITH_TOTAL
+    if any(day in columns_named(header, raw.columns) for header in settings.fill_down):
+        label = rf"(?i)(^|\t) *{_WORD}:? *(\t|$)"  # here a sale of `Total 90` has no date either
+    labelled = f"regexp_matches({_joined(raw, 9)}, {literal(label)})"
+    return f"case when {undated} then {labelled} or regexp_matches({day.cell}, {literal(_WITH_TOTAL)}) end"
+
+
+def _totals_of_keys(raw: Raw, source: Source, settings: SourceSettings) -> str:
+    """Where dates are columns, a total has a label for a key, or such a word in one key and nothing in the other."""
+    keys = [key for name in ("sku", "store") if (key := own_column(name, raw, source, settings))]
+    conditions = [f"regexp_full_match({key.cell}, {literal(TOTAL_LABEL)})" for key in keys]
+    conditions += [
+        f"(regexp_matches({key.cell}, {literal(_WITH_TOTAL)}) and {other.text} is null)"
+        for key, other in zip(keys, keys[::-1], strict=True)
+        if not any(other in columns_named(header, raw.columns) for header in settings.fill_down)
+    ]
+    if keys:  # the label may stand in a column that is not read
+        blank = " and ".join(f"{key.text} is null" for key in keys)
+        conditions.append(f"({blank} and regexp_matches({_joined(raw, 9)}, {literal(_WITH_TOTAL)}))")
+    return " or ".join(conditions) or "false"
+
+
+def _footer(scope: Scope, raw: Raw, day: RawColumn | None, source: Source) -> str:
     """A condition for the remarks under a table and, in a list of products or stores, for its total."""
-    texts = ", ".join(f"{trimmed(cell)} as {cell}" for cell in cells)
     # A product may have nothing but its key, so there it takes a label or a sentence to make a remark.
-    remark = r"[^\W\d]{3}:? | [^\W\d]{3}" if source.is_dated else r"[^\W\d]: |[^\W\d]{2} [^\W\d]+ \w"
+    remark = r"[^\W\d]{3}:? | [^\W\d]{3}" if day else r"[^\W\d]: |[^\W\d]{2} [^\W\d]+ \w"
+    [last] = scope.query("select coalesce(max(record), 0) as record from raw")
     records = []
-    for row in scope.query(f"select record, {texts} from (from raw order by record desc limit {_FOOTER_ROWS})"):
-        first, *others = (row[cell] for cell in cells if row[cell])
-        is_remark = len(cells) > 1 and row[cells[0]] and not others and re.search(remark, first)
-        is_total = re.fullmatch(_TOTAL + ":?", first) and not re.search(r"[^\W\d]", "".join(others))
-        if not (is_remark or is_total) or (source.is_dated and others and re.search(r"\d", row[anchor] or "")):
+    for found in scope.query(f"from raw where record > {last['record'] - 10 * _FOOTER_ROWS} order by record desc")[
+        :_FOOTER_ROWS
+    ]:
+        row = {column: (found[column.cell] or "").strip() for column in raw.columns}
+        first, *others = [text for text in row.values() if text] or [""]
+        is_remark = len(row) > 1 and row[raw.columns[0]] and not others and re.search(remark, first)
+        is_total = re.fullmatch(TOTAL_LABEL, first) and not re.search(r"[^\W\d]", "".join(others))
+        if not (is_remark or is_total) or (day and others and re.search(r"\d", row[day])):
             break
-        records.append(row["record"])
+        records.append(found["record"])
     return f"record >= {min(records)}" if records else "false"
 
 
 def _add_up(scope: Scope, suspects: str, units: str) -> bool:
     if not scope.has_rows("raw", suspects):
         return False
-    digits = f"try_cast(regexp_replace({units}, '[^0-9-]', '', 'g') as bigint)"
+    digits = f"try_cast(regexp_replace(cast({units} as varchar), '[^0-9-]', '', 'g') as bigint)"
     [found] = scope.query(f"""
         select count(*) > 2 and sum({digits}) = 2 * sum(case when {suspects} then {digits} end) as is_sum from raw
     """)
     return bool(found["is_sum"])
 
 
-def _remove(scope: Scope, cells: list[str], condition: str) -> list[tuple[int, str]]:
-    rows = scope.query(f"select record, concat_ws(' ', {', '.join(cells)}) as text from raw where {condition}")
-    if rows:
-        scope.connection.execute(f"delete from raw where {condition}")
-    return [(row["record"], row["text"]) for row in rows]
+def _remove_totals(scope: Scope, raw: Raw, source: Source, condition: str) -> list[Note]:
+    count, first = drop_rows(scope, f"select record from raw where {condition}")
+    if first is None:
+        return []
+    [found] = scope.query(f"select {_joined(raw, 32)} as text from all_rows where record = {first}")
+    message = f"Totals and footers in {raw.file} are left out, such as row {raw.row(first)}: {shown(found['text'])}."
+    return [Note(source.name, "totals_row", count, message)]
+
+
+def _joined(raw: Raw, separator: int) -> str:
+    return f"concat_ws(chr({separator}), {', '.join(column.cell for column in raw.columns)})"

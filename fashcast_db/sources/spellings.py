@@ -14,9 +14,8 @@ from fashcast_db.settings import SourceSettings
 from fashcast_db.sources import dates, numbers
 from fashcast_db.sources.catalog import Role, Source
 from fashcast_db.sources.headers import Column
-from fashcast_db.sources.raw import Raw, shown, trimmed
+from fashcast_db.sources.raw import BLANKS, NUMBER_MARK, Raw, shown, trimmed
 
-_BLANKS = ("na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "\u2013", "\u2014", "0000-00-00")
 _DECIMALS = {"point": ".", "comma": ","}
 _ORDERS = {"day_first": dates.DAY_FIRST, "month_first": dates.MONTH_FIRST, "year_first": dates.YEAR_FIRST}
 
@@ -27,6 +26,7 @@ class Spellings:
 
     column: Column
     table: str
+    key: str  # SQL for the cell of the table that a row of `raw` has
     sql_type: str
     fitting: list[str]  # the readings that leave the fewest texts unread, the likeliest first
     unread: int
@@ -42,47 +42,59 @@ class Speller:
 
     def read(self, columns: Iterable[Column]) -> list[tuple[Spellings, str]]:
         """The spellings of each column that holds dates or numbers, and the reading to take."""
-        surveys = [found for found in map(self._survey, columns) if found]
+        surveys = [found for number, each in enumerate(columns) if (found := self._survey(each, f"spellings_{number}"))]
         return [(spellings, self._choose(spellings, surveys)) for spellings in surveys]
 
-    def _survey(self, column: Column) -> Spellings | None:
+    def _survey(self, column: Column, table: str) -> Spellings | None:
         if column.role:
-            return self._as_dates(column) if column.role.sql_type == "date" else self._as_numbers(column)
-        found = self._as_numbers(column)
+            return self._as_dates(column, table) if column.role.sql_type == "date" else self._as_numbers(column, table)
+        found = self._as_numbers(column, table)
         if not found.unread:
             is_code = self.scope.has_rows(found.table, r"regexp_full_match(text, '0\d+|\d{16,}|\d+E\d+')")
             return None if is_code else found
-        found = self._as_dates(column)
+        found = self._as_dates(column, table)
         return None if found.unread else found
 
-    def _as_numbers(self, column: Column) -> Spellings:
+    def _as_numbers(self, column: Column, table: str) -> Spellings:
         if column.role is Role.FLAG:
             words = numbers.flag("text")
         else:
             words = "null" if column.role else numbers.flag("text", ("yes", "y", "true"), ("no", "n", "false"))
+        stored = f"case when ends_with(cell, chr({ord(NUMBER_MARK)})) then try_cast(text as double) end"
         readings = {
-            name: f"coalesce({numbers.number('tidied', mark)}, {words})"
+            name: f"coalesce({stored}, {numbers.number('tidied', mark)}, {words})"
             for name, mark in _DECIMALS.items()
             if self.settings.decimal in (None, mark)
         }
-        return self._tabulate(column, "double", numbers.tidy_number("text"), readings)
+        return self._tabulate(
+            column, table, f"cast(raw.{column.raw.cell} as varchar)", "double", numbers.tidy_number("text"), readings
+        )
 
-    def _as_dates(self, column: Column) -> Spellings:
+    def _as_dates(self, column: Column, table: str) -> Spellings:
         if formats := self.settings.date_format:
             readings = {"formatted": dates.formatted_date("text", "tidied", formats)}
         else:
             readings = {name: dates.usual_date("text", "tidied", order) for name, order in _ORDERS.items()}
         if self.timezone:
             readings = {name: dates.in_timezone("text", day, self.timezone) for name, day in readings.items()}
-        return self._tabulate(column, "date", dates.tidy_date("text"), readings)
+        return self._tabulate(column, table, self._date_key(column), "date", dates.tidy_date("text"), readings)
 
-    def _tabulate(self, column: Column, sql_type: str, tidied: str, readings: dict[str, str]) -> Spellings:
-        table = f"{column.raw.cell}_as_{sql_type}"
+    def _date_key(self, column: Column) -> str:
+        """Time stamps are nearly all different, so the parts that cannot change their day are set to zero."""
+        cell = f"cast(raw.{column.raw.cell} as varchar)"
+        is_time_first = any(text.lstrip("%-")[:1] in "HI" for text in self.settings.date_format)
+        if is_time_first or not self.scope.has_rows("(from raw limit 1000) as raw", f"contains({cell}, ':')"):
+            return cell
+        return dates.whole_minute(cell) if self.timezone else dates.whole_hour(cell)
+
+    def _tabulate(
+        self, column: Column, table: str, key: str, sql_type: str, tidied: str, readings: dict[str, str]
+    ) -> Spellings:
         self.scope.connection.execute(f"""
-            create temp table {table} as
-            with cells as (select distinct cast({column.raw.cell} as varchar) as cell from raw),
-            written as (select cell, {trimmed("cell")} as text from cells),
-            texts as (select cell, case when lower(text) not in {_BLANKS} then text end as text from written)
+            create or replace temp table {table} as
+            with distinct_cells as (select distinct {key} as cell from raw),
+            written as (select cell, {trimmed("cell")} as text from distinct_cells),
+            texts as (select cell, case when lower(text) not in {BLANKS} then text end as text from written)
             select cell, text, {", ".join(f"{sql} as {name}" for name, sql in readings.items())}
             from (select *, {tidied} as tidied from texts)
         """)
@@ -90,7 +102,7 @@ class Speller:
         counts = ", ".join(f"count(text) - count({name}) as {name}" for name in names)
         [unread] = self.scope.query(f"select {counts} from {table}")
         fewest = min(unread.values())
-        return Spellings(column, table, sql_type, [name for name in names if unread[name] == fewest], fewest)
+        return Spellings(column, table, key, sql_type, [name for name in names if unread[name] == fewest], fewest)
 
     def _may_be_year_first(self, table: str) -> bool:
         """Nearly every 14/03/25 is also a date in 2014. That counts only if it brings the dates closer together."""
@@ -121,8 +133,8 @@ class Speller:
         if not self.scope.has_rows(table, f"{reading} <> {rival}"):
             return
         [found] = self.scope.query(f"""
-            select record, text, {reading}, {rival}
-            from raw inner join {table} on cast(raw.{column.cell} as varchar) = {table}.cell
+            select record, {column.text} as text, {reading}, {rival}
+            from raw inner join {table} on {spellings.key} = {table}.cell
             where {reading} <> {rival} order by record limit 1
         """)
         meanings = [_meaning(found[name]) for name in (reading, rival)]

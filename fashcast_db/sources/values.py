@@ -10,10 +10,10 @@ from fashcast_db.sources import dates
 from fashcast_db.sources.catalog import SALES, Role, Source
 from fashcast_db.sources.headers import Column
 from fashcast_db.sources.parquet import ZONED
-from fashcast_db.sources.raw import Raw, RawColumn, shown, trimmed
-from fashcast_db.sources.spellings import Speller
+from fashcast_db.sources.raw import Raw, RawColumn, shown
+from fashcast_db.sources.spellings import Speller, Spellings
 
-_NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL.*|BOOLEAN")
+NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL.*|BOOLEAN")
 _TEMPORAL = re.compile(r"DATE|TIMESTAMP.*")
 _FIRST_DATE, _LAST_DATE = "date '1900-01-01'", "date '2199-12-31'"
 
@@ -33,9 +33,10 @@ class TypedRows:
     tables: str
     faults: list[Fault]
 
-    def select(self) -> str:
+    def select(self, position: str | None = None) -> str:
         """Fails with an InvalidInputException at any faulty cell, so that sound files are scanned once."""
         values = ",\n    ".join(f"{value} as {identifier(name)}" for name, value in self.values.items())
+        values += f', {position} as "#"' if position else ""
         return (
             f"select\n    {values}\nfrom {self.tables}\n"
             f"where case when {self._any_fault()} then error('faulty cell') else true end"
@@ -62,26 +63,26 @@ class TypedRows:
         return message + (f" {found['count']:,} rows have faults." if found["count"] > 1 else "")
 
     def _any_fault(self) -> str:
-        return " or ".join(f"({fault.condition})" for fault in self.faults)
+        return " or ".join(f"({fault.condition})" for fault in self.faults) or "false"
 
 
 def type_columns(columns: Mapping[str, Column], speller: Speller) -> TypedRows:
     raw, source = speller.raw, speller.source
     spelled = speller.read(column for column in columns.values() if _is_spelled(column, raw))
-    readings = {spellings.column.name: (spellings.table, reading) for spellings, reading in spelled}
-    values = {name: f"cast(null as {role.sql_type})" for name, role in source.roles.items()}
+    readings = {spellings.column.name: (spellings, reading) for spellings, reading in spelled}
+    values = {} if source.is_own else {name: f"cast(null as {role.sql_type})" for name, role in source.roles.items()}
     tables, faults = "raw", []
     for name, column in columns.items():
         if name in readings:
-            table, reading = readings[name]
-            tables += f"\nleft join {table} on cast(raw.{column.raw.cell} as varchar) = {table}.cell"
-            value = f"{table}.{reading}"
-            unread = f"{table}.text is not null and {value} is null"
+            spellings, reading = readings[name]
+            tables += f"\nleft join {spellings.table} on {spellings.key} = {spellings.table}.cell"
+            value = f"{spellings.table}.{reading}"
+            unread = f"{spellings.table}.text is not null and {value} is null"
             faults.append(Fault(column.raw, unread, _explain_unread(column, source)))
         else:
             value = _cast(column, speller.timezone)
-            if raw.separator:  # some exports write ="007", so that spreadsheets keep the zeros
-                value = f"""case when {column.raw.cell} like '="%"' then nullif(({value})[3:-2], '') else {value} end"""
+        if column.role is Role.SHARE and _is_in_percent(column, readings.get(name), speller):
+            value = f"{value} / case when contains(cast(raw.{column.raw.cell} as varchar), '%') then 1 else 100 end"
         values[name] = value = _by_role(value, column)
         faults += [Fault(column.raw, *limit) for limit in _limits(value, column, source)]
     if source is SALES:
@@ -91,29 +92,30 @@ def type_columns(columns: Mapping[str, Column], speller: Speller) -> TypedRows:
     return TypedRows(values, tables, faults)
 
 
+def _is_in_percent(column: Column, reading: tuple[Spellings, str] | None, speller: Speller) -> bool:
+    """Under `Discount %`, 20 is a fifth. So is 0.2 in a workbook, which stores a cell showing 20% like that."""
+    if "%" in column.raw.header and reading and speller.raw.file.extension == ".xlsx":
+        return speller.scope.has_rows(reading[0].table, f"{reading[1]} > 1")
+    return "%" in column.raw.header
+
+
 def _is_spelled(column: Column, raw: Raw) -> bool:
     """Whether dates or numbers must be read from the column's text."""
     if column.role is None:
-        return raw.separator is not None
-    typed = {"date": _TEMPORAL, "double": _NUMERIC}.get(column.role.sql_type)
+        return not raw.is_typed and column.raw.sql_type == "VARCHAR"
+    typed = {"date": _TEMPORAL, "double": NUMERIC}.get(column.role.sql_type)
     return typed is not None and not typed.fullmatch(column.raw.sql_type)
 
 
 def _cast(column: Column, timezone: str | None) -> str:
     cell, sql_type = f"raw.{column.raw.cell}", column.raw.sql_type
-    is_text = column.role in (Role.TEXT, Role.SCOPE)
-    if _TEMPORAL.fullmatch(sql_type) and not is_text:
+    if column.role in (Role.TEXT, Role.SCOPE):
+        return column.raw.text
+    if _TEMPORAL.fullmatch(sql_type):
         return f"cast({_local_time(column, timezone)} as date)"
-    if sql_type in ("FLOAT", "DOUBLE"):
-        number = f"case when not isnan({cell}) then {cell} end"  # Parquet's statistics would defeat nullif
-        # One missing value makes pandas store the key 40117 as 40117.0.
-        return rf"regexp_replace(cast({number} as varchar), '\.0$', '')" if is_text else f"cast({number} as double)"
-    if _NUMERIC.fullmatch(sql_type):
-        return f"cast({cell} as {'varchar' if is_text else 'double'})"
-    # Keys that look the same must be the same: no-break spaces become spaces, and accents join their letters.
-    text = f"cast({cell} as varchar)"
-    unified = f"nfc_normalize(replace({text}, chr(160), ' '))"
-    return f"case when strlen({text}) = length({text}) then {trimmed(text)} else {trimmed(unified)} end"
+    if sql_type in ("FLOAT", "DOUBLE"):  # Parquet's statistics would defeat nullif
+        return f"cast(case when not isnan({cell}) then {cell} end as double)"
+    return f"cast({cell} as double)" if NUMERIC.fullmatch(sql_type) else column.raw.text
 
 
 def _local_time(column: Column, timezone: str | None) -> str:
@@ -121,16 +123,20 @@ def _local_time(column: Column, timezone: str | None) -> str:
     return dates.local_time(cell, timezone or column.raw.timezone) if column.raw.sql_type == ZONED else cell
 
 
-def _minute(column: Column, reading: tuple[str, str] | None, speller: Speller) -> str:
+def _minute(column: Column, reading: tuple[Spellings, str] | None, speller: Speller) -> str:
     """The minute of the day at which a line was sold, which shows whether the last day is whole."""
     if reading is None:
         return "null" if column.raw.sql_type == "DATE" else dates.minute_of(_local_time(column, speller.timezone))
-    table, day = reading
-    minute = dates.minute_of_day("text", day, speller.timezone)
+    (spellings, day), cell = reading, f"cast(raw.{column.raw.cell} as varchar)"
+    table, minute = spellings.table, dates.minute_of_day("text", day, speller.timezone)
+    if not speller.scope.has_rows(table, r"regexp_matches(text, ':|^\d{5}[.,]')"):
+        return "null"
     speller.scope.connection.execute(
         f"create or replace temp table {table} as select *, {minute} as minute from {table}"
     )
-    return f"{table}.minute" if speller.scope.has_rows(table, "minute is not null") else "null"
+    if spellings.key != dates.whole_hour(cell):
+        return f"{table}.minute"
+    return f"{table}.minute + coalesce(try_cast(substring({cell}, strpos({cell}, ':') + 1, 2) as integer), 0)"
 
 
 def _by_role(value: str, column: Column) -> str:
@@ -139,8 +145,6 @@ def _by_role(value: str, column: Column) -> str:
             return f"nullif({value}, 'all')"
         case Role.END_DATE:
             return f"case when {value} <= {_LAST_DATE} then {value} end"
-        case Role.SHARE if "%" in column.raw.header:
-            return f"{value} / case when contains(cast(raw.{column.raw.cell} as varchar), '%') then 1 else 100 end"
         case None if column.raw.sql_type in ("FLOAT", "DOUBLE"):
             return f"case when isfinite({value}) then {value} end"
     return value
