@@ -1,6 +1,7 @@
 -- The error of two backtests on the rows that they share, and how far apart chance alone would put them.
 -- Rows of one date share their luck, and so do those of one series and origin: the wider of the two spreads counts.
-{% set refit_noise = 0.005 %}
+{% set refit_share_of_error = 0.005 %}
+{% set refit_share_of_moves = 0.15 %}
 
 with paired as (
     select
@@ -10,7 +11,8 @@ with paired as (
         date,
         new.actual,
         abs(old.units - old.actual) as before,
-        abs(new.units - new.actual) as after
+        abs(new.units - new.actual) as after,
+        abs(new.units - old.units) as move
     from {{ before }} as old
     inner join {{ after }} as new using (origin, sku, store, date)
 ),
@@ -34,9 +36,12 @@ margins as (
 select
     sum(before) / sum(actual) as before,
     sum(after) / sum(actual) as after,
-    -- Any new column moves a refit a little.
-    greatest((select max(coalesce(margin, 'inf')) from margins), {{ refit_noise }} * sum(before))
-    / sum(actual) as noise,
+    -- Any new column grows other trees, whose moves run the same way for weeks.
+    greatest(
+        (select max(coalesce(margin, 'inf')) from margins),
+        {{ refit_share_of_error }} * sum(before),
+        {{ refit_share_of_moves }} * sum(move)
+    ) / sum(actual) as noise,
     count(distinct origin) as folds
 from paired
 having sum(actual) > 0
