@@ -14,6 +14,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 def test_the_example_commands_and_python(demo_project, tmp_path, monkeypatch):
     page = (DOCS / "commands.md").read_text()
     monkeypatch.chdir(shutil.copytree(demo_project, tmp_path / "demo").parent)
+    Path("orders.csv").write_text("Order Date,Qty\n2025-03-13,2\n")
     results = [fashcast(*shlex.split(line)) for line in re.findall(r"^fashcast (.*)", page, re.MULTILINE)]
     assert {result.code for result in results} == {0}, results
 

@@ -57,7 +57,7 @@ _REFUSALS = {
 
 def copy_postgres(local: duckdb.DuckDBPyConnection, url: str, name: str, target: Path) -> Table:
     try:
-        from adbc_driver_postgresql import dbapi
+        from adbc_driver_postgresql import dbapi  # type: ignore[import-untyped]
     except ImportError:
         raise FashcastError('reading PostgreSQL needs an extra: pip install "fashcast-db[postgres]".') from None
     try:
