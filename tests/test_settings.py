@@ -108,7 +108,7 @@ def test_a_fault_is_given_its_line_and_fix(tmp_path, text, line, fix):
 
 @pytest.mark.parametrize("ending", ['"', ""])
 def test_a_password_is_not_repeated(tmp_path, ending):
-    with pytest.raises(FashcastError, match="line [12]") as refusal:
+    with pytest.raises(FashcastError, match=r"line [12]") as refusal:
         load(tmp_path, f'[sources.sales]\nurl = "postgresql://shop:s3same@localhost/shop{ending}')
     assert "s3same" not in str(refusal.value)
 

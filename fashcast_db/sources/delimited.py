@@ -64,10 +64,10 @@ def read_delimited(scope: Scope, file: DataFile, source: Source, settings: Sourc
         try:
             layout = _find_header(file, source, settings)
             with layout.body() as text, copy.open("w", encoding="utf-8", newline="") as plain:
-                last = "\n"
+                last, size = "\n", 0
                 while piece := text.read(_PIECE):
                     plain.write(last := piece)
-                    _refuse_expansion(file, text.buffer.tell())
+                    _refuse_expansion(file, size := size + len(piece))
                 plain.write(f"{END_MARK}\n" if last.endswith("\n") else f"\n{END_MARK}\n")
         except (UnicodeError, csv.Error):
             raise FashcastError(
@@ -126,8 +126,10 @@ def _find_header(file: DataFile, source: Source, settings: SourceSettings) -> _L
     """The row and the separator that give most of the source's columns."""
     encoding = settings.encoding or _detect_encoding(file)
     with _open(file, encoding) as text:
-        lines = [text.readline(LONGEST_ROW).lstrip("\ufeff") for _ in range((settings.header_row or 0) + HEADER_WITHIN)]
-        _refuse_expansion(file, text.buffer.tell())
+        lines, size = [], 0
+        for _ in range((settings.header_row or 0) + HEADER_WITHIN):
+            lines.append(text.readline(LONGEST_ROW).lstrip("\ufeff"))
+            _refuse_expansion(file, size := size + len(lines[-1]))
     if not any(map(str.strip, lines)):
         raise FashcastError(f"{file} is empty. It needs a row with the names of its columns.")
     csv.field_size_limit(LONGEST_ROW)

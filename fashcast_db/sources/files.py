@@ -2,7 +2,6 @@
 
 import glob
 import hashlib
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,11 +48,9 @@ def data_files(project: Path) -> list[DataFile]:
 
 def matching_files(project: Path, name: str, pattern: str) -> list[DataFile]:
     """The files of a source's `path`, in the order of their names, with till-9 before till-10."""
-    pattern = os.path.expanduser(pattern.replace("\\", "/"))
-    names = [pattern] if os.path.isfile(project / pattern) else glob.glob(pattern, root_dir=project, recursive=True)
-    names.sort(
-        key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), os.path.splitext(name)[0].lower()), name)
-    )
+    pattern = pattern.replace("\\", "/")
+    names = glob.glob(pattern, root_dir=project, recursive=True)  # noqa: PTH207 (Path.glob takes no absolute pattern)
+    names = [pattern] if (project / pattern).is_file() else sorted(names, key=_natural_order)
     found = (DataFile(project / name, Path(name).as_posix()) for name in names)
     files = [file for file in found if file.path.is_file() and not file.path.name.startswith((".", "~"))]
     if not files:
@@ -64,6 +61,10 @@ def matching_files(project: Path, name: str, pattern: str) -> list[DataFile]:
     for file in files:
         _refuse_unreadable(file, name)
     return files
+
+
+def _natural_order(name: str) -> tuple[str, str]:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(Path(name).with_suffix("")).lower()), name
 
 
 def _refuse_unreadable(file: DataFile, name: str) -> None:

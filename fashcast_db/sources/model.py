@@ -15,7 +15,7 @@ from fashcast_db.settings import Settings, SourceSettings
 from fashcast_db.sources.catalog import SALES, SOURCES, Source, own_source
 from fashcast_db.sources.checks import FILE_STEP, Placed, merge_repeats, refuse_far_date
 from fashcast_db.sources.files import DataFile, data_files, find_file, matching_files
-from fashcast_db.sources.overlap import settle_overlap, unite
+from fashcast_db.sources.overlap import note_missing_columns, settle_overlap, unite
 from fashcast_db.sources.raw import Raw
 from fashcast_db.sources.reading import read_rows, reading
 from fashcast_db.sources.values import TypedRows
@@ -40,6 +40,7 @@ class SourceModel(Model):
                 raws, typed = zip(*(self._read(scope, number, notes) for number in range(len(self.files))), strict=True)
                 rows, placed = typed[0], Placed(name, "united", raws)
                 unite(scope, [f"part_{number}" for number in range(len(raws))])
+                notes += note_missing_columns(scope, self.files, source)
                 notes += settle_overlap(scope, self.files, source, self.settings.overlap)
                 scope.connection.execute(f'create table {scope.target} as select * exclude ("#") from united')
             if source.key:

@@ -30,6 +30,19 @@ def unite(scope: Scope, parts: Sequence[str]) -> None:
         scope.connection.execute(f"insert into united by name from {part}; drop table {part}")
 
 
+def note_missing_columns(scope: Scope, files: Sequence[DataFile], source: Source) -> list[Note]:
+    """A key that one file lacks, perhaps through another header, would there mean all."""
+    for key in (key for key in ("sku", "store", "city") if key in source.roles and key in scope.columns("united")):
+        found = scope.query(f"""
+            select "#" // {FILE_STEP} as file, count(*) as rows from united
+            group by all having count({key}) = 0 order by file
+        """)
+        if found and scope.has_rows("united", f"{key} is not null"):
+            message = f"{files[found[0]['file']]} has no {key}, although other files have. Its rows count for all."
+            return [Note(source.name, "missing_column", sum(each["rows"] for each in found), message)]
+    return []
+
+
 def settle_overlap(scope: Scope, files: Sequence[DataFile], source: Source, overlap: str | None) -> list[Note]:
     columns = scope.columns("united")
     keys = [name for name in _COVERAGE if name in columns and name in source.roles] if "date" in columns else []

@@ -53,7 +53,7 @@ def read_rows(
     columns, unread = match_columns(raw, source, settings, shaper.map_columns())
     if not raw.is_typed:
         notes += remove_sums(scope, raw, columns, source)
-    if source is SALES and settings.where is None:
+    if source is SALES:
         notes += _note_cancelled(scope, raw, unread)
     notes += _note_unread(raw, source, [column for column in unread if column not in shaper.filtered_by()])
     return raw, type_columns(columns, Speller(scope, raw, source, settings, timezone)), notes
@@ -95,7 +95,7 @@ def _note_cancelled(scope: Scope, raw: Raw, unread: list[RawColumn]) -> list[Not
         if found["lines"]:
             message = (
                 f"Lines of {raw.file} look cancelled, but count as sales: {plain(column.header)} is "
-                f"{shown(found['text'])}. To leave them out, set where under [sources.sales]."
+                f"{shown(found['text'])}. To leave them out, set or correct where under [sources.sales]."
             )
             return [Note(SALES.name, "cancelled_lines", found["lines"], message)]
     return []

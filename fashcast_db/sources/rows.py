@@ -103,10 +103,13 @@ def _footer(scope: Scope, raw: Raw, day: RawColumn | None, source: Source) -> st
 def _add_up(scope: Scope, suspects: str, units: str) -> bool:
     if not scope.has_rows("raw", suspects):
         return False
-    digits = f"try_cast(regexp_replace(cast({units} as varchar), '[^0-9-]', '', 'g') as bigint)"
-    [found] = scope.query(f"""
-        select count(*) > 2 and sum({digits}) = 2 * sum(case when {suspects} then {digits} end) as is_sum from raw
-    """)
+    # The decimal mark is not known yet, so each is tried.
+    numbers = (
+        f"try_cast(replace(regexp_replace(cast({units} as varchar), '[^0-9{mark}-]', '', 'g'), ',', '.') as double)"
+        for mark in ".,"
+    )
+    is_sum = " or ".join(f"abs(sum({n}) - 2 * sum(case when {suspects} then {n} end)) < 0.001" for n in numbers)
+    [found] = scope.query(f"select count(*) > 2 and ({is_sum}) as is_sum from raw")
     return bool(found["is_sum"])
 
 

@@ -26,7 +26,8 @@ class Shaper:
         columns = {self._find(header, "fill_down") for header in self.settings.fill_down}
         order = self.settings.columns.get("order")
         if not columns or order is None:
-            return self._fill(columns, "raw", "")
+            self._fill(columns, "raw", "")
+            return
         # An order's number may itself stand on its first line only.
         self._fill(columns & {self._find(order, "columns.order")} if isinstance(order, str) else set(), "raw", "")
         value, rows = self._value(order, "columns.order")
@@ -100,6 +101,7 @@ class Shaper:
             headers = ", ".join(plain(column.title) for column in self.raw.columns[:30])
             raise FashcastError(
                 f"fashcast.toml: {setting} under [sources.{self.source.name}] fails on {self.raw.file}. "
-                f"{cause[:300].rstrip('.!')}. Write text in 'single quotes' and a header with spaces in \"double quotes\". "
+                f"{cause[:300].rstrip('.!')}. "
+                f"Write text in 'single quotes' and a header with spaces in \"double quotes\". "
                 f"Each column is text, so use try_cast for a number. The columns are: {headers}."
             ) from None

@@ -79,6 +79,8 @@ def type_columns(columns: Mapping[str, Column], speller: Speller) -> TypedRows:
             value = f"{spellings.table}.{reading}"
             unread = f"{spellings.table}.text is not null and {value} is null"
             faults.append(Fault(column.raw, unread, _explain_unread(column, source)))
+        elif column.role in (Role.TEXT, Role.SCOPE):
+            value = _key(column.raw, speller.scope)
         else:
             value = _cast(column, speller.timezone)
         if column.role is Role.SHARE and _is_in_percent(column, readings.get(name), speller):
@@ -107,10 +109,17 @@ def _is_spelled(column: Column, raw: Raw) -> bool:
     return typed is not None and not typed.fullmatch(column.raw.sql_type)
 
 
+def _key(column: RawColumn, scope: Scope) -> str:
+    """Most files need no tidying, which is far quicker to find out from the distinct keys than to do for each row."""
+    as_written = f"cast(raw.{column.cell} as varchar)"
+    keys = f"(select distinct {column.cell} from raw) as raw"
+    # The limit keeps DuckDB from moving the condition down to each row.
+    is_untidy = scope.has_rows(f"(from {keys} limit 1e15) as raw", f"{column.text} is distinct from {as_written}")
+    return column.text if is_untidy else as_written
+
+
 def _cast(column: Column, timezone: str | None) -> str:
     cell, sql_type = f"raw.{column.raw.cell}", column.raw.sql_type
-    if column.role in (Role.TEXT, Role.SCOPE):
-        return column.raw.text
     if _TEMPORAL.fullmatch(sql_type):
         return f"cast({_local_time(column, timezone)} as date)"
     if sql_type in ("FLOAT", "DOUBLE"):  # Parquet's statistics would defeat nullif
@@ -136,7 +145,9 @@ def _minute(column: Column, reading: tuple[Spellings, str] | None, speller: Spel
     )
     if spellings.key != dates.whole_hour(cell):
         return f"{table}.minute"
-    return f"{table}.minute + coalesce(try_cast(substring({cell}, strpos({cell}, ':') + 1, 2) as integer), 0)"
+    return (
+        f"{table}.minute + coalesce(try_cast(substring({cell}, nullif(strpos({cell}, ':'), 0) + 1, 2) as integer), 0)"
+    )
 
 
 def _by_role(value: str, column: Column) -> str:

@@ -5,7 +5,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,6 +34,16 @@ class _Table:
     score: tuple[int, ...]
 
 
+class _Quoted(dict[object, str]):
+    """Each value as a cell of a CSV file, worked out once."""
+
+    def __missing__(self, value: object) -> str:
+        text = '"' + _text(value).replace('"', '""') + '"'
+        if value not in (0, 1):  # to a dictionary, True is 1
+            self[value] = text
+        return text
+
+
 def read_workbook(scope: Scope, file: DataFile, source: Source, settings: SourceSettings) -> Raw:
     try:
         has_merged_cells = _inspect(file)
@@ -47,13 +56,13 @@ def read_workbook(scope: Scope, file: DataFile, source: Source, settings: Source
     *above, headers = table.top
     titles = sum(map(any, above))
     raw = Raw(file, numbered_columns(headers), lambda record: record + len(table.top), titles=titles)
-    rows = islice(_rows(table.sheet), len(table.top), None)
+    rows: Iterator[list[Any]] = islice(_rows(table.sheet), len(table.top), None)
     if has_merged_cells:
         keys = (
             own_column(name, raw, source, settings) for name in ("sku", "store") if name not in settings.made_by_wide
         )
         rows = _unmerged(rows, table, {raw.columns.index(key) for key in keys if key})
-    quoted = lru_cache(maxsize=None, typed=True)(lambda value: '"' + _text(value).replace('"', '""') + '"')
+    quoted = _Quoted().__getitem__
     with TemporaryDirectory() as folder:
         copy = Path(folder, "rows.csv")
         with copy.open("w", encoding="utf-8", newline="") as text:
@@ -169,4 +178,6 @@ def _unmerged(rows: Iterator[list[Any]], table: _Table, keys: set[int]) -> Itera
 def _text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.0f}" if value.is_integer() else f"{value:.15g}{NUMBER_MARK}"
+    if isinstance(value, bool):
+        return str(value).upper()
     return str(value).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
