@@ -6,6 +6,7 @@ from sklearn.base import clone
 from fashcast_db.learners.boosting import BoostedDemand
 from fashcast_db.learners.distribution import count_quantile, gamma_quantile
 from fashcast_db.learners.encoding import Encoder
+from fashcast_db.learners.expanding_ridge import expanding_coefficients
 
 
 def simulate(scale, rows=6000):
@@ -67,3 +68,12 @@ def test_quantiles_match_closed_forms(level):
     geometric = np.ceil(np.log(1 - level) / np.log(mean / (1 + mean))) - 1
     np.testing.assert_array_equal(count_quantile(level, mean, mean + mean**2), geometric)
     np.testing.assert_allclose(gamma_quantile(level, mean, mean**2), -mean * np.log(1 - level))
+
+
+def test_two_nearly_equal_terms_do_not_take_huge_opposite_effects():
+    random = np.random.default_rng(0)
+    first, sliver = random.normal(size=2000), random.normal(0, 0.01, 2000)
+    target = 0.2 * first + 5 * sliver + random.normal(0, 0.1, 2000)
+    ones, time = np.ones(2000), np.zeros(2000, int)
+    [effects] = expanding_coefficients(np.column_stack([first, first + sliver]), target, ones, ones, time, 1)
+    assert effects.sum() == pytest.approx(0.2, abs=0.02) and np.abs(effects).max() < 0.25

@@ -7,6 +7,7 @@ from fashcast_db.learners.loss import Floats
 
 FIRST_SPREAD = 0.2  # the prior's standard deviation of one term's effect
 LEAST_SPREAD = 0.002
+LEAST_PENALTY = 0.01  # or two nearly equal terms take huge opposite effects, which run wild in a forecast
 REWEIGHTINGS = 10
 CHANCE_FIT = 8  # a chi-square that noise alone seldom reaches
 
@@ -32,7 +33,7 @@ def expanding_coefficients(
     noise = (squares / observations).clip(1e-9)
     prior = np.full_like(moment, FIRST_SPREAD**2)
     for _ in range(REWEIGHTINGS):
-        penalty = np.eye(terms.shape[1]) * (noise[:, None] / prior)[:, :, None]
+        penalty = np.eye(terms.shape[1]) * (noise[:, None] / prior + LEAST_PENALTY * total_weight[:, None])[:, :, None]
         effects = np.linalg.solve(gram + penalty, moment[:, :, None])[:, :, 0]
         explained = (effects * moment).sum(axis=1)
         noise = ((squares - explained) / (observations - 2).clip(0.1)).clip(1e-9)
