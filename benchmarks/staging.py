@@ -6,6 +6,7 @@ python benchmarks/staging.py [--lines 10000000] [--rows 200000] [--stamps]
 import argparse
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,19 +44,19 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
     return time.perf_counter() - clock, time.process_time() - processors
 
 
-def run(project: Path, model: str) -> None:
+def run(project: Path, *models: str) -> None:
     with Project(project).runner() as runner:
-        runner.run([model])
+        runner.run(models)
 
 
 def compare(project: Path, name: str, alone: Callable[[], object]) -> None:
-    """Each model's time includes those before it, the files' checksums and loading the project."""
+    """Each model is made from the file, in a new work database. Its time includes the checksum and the audits."""
     base = timed(alone)
     print(f"{name:<32}{base[0]:7.2f} s{'':9}{base[1]:7.2f} s of CPU")
-    clock = processors = 0.0
+    run(project)  # parses the models' templates, which a project does once
     for model in ("sources.sales", "staging.sales"):
-        more = timed(lambda: run(project, model))  # noqa: B023
-        clock, processors = clock + more[0], processors + more[1]
+        (project / ".fashcast" / "work.duckdb").unlink()
+        clock, processors = timed(partial(run, project, model))
         print(f"  {model:<30}{clock:7.2f} s{clock / base[0]:7.2f}x {processors:7.2f} s{processors / base[1]:7.2f}x")
 
 

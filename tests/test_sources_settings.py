@@ -157,6 +157,15 @@ def test_overlapping_files(tmp_path):
     assert read_all(tmp_path, TILLS, path + 'overlap = "add"', "sum(units)") == ([(10,)], {})
 
 
+def test_a_day_whose_only_sale_was_cancelled_later_is_replaced(tmp_path):
+    files = {
+        "in/1.csv": "date,state,units\n2025-03-12,paid,1\n2025-03-13,paid,2\n",
+        "in/2.csv": "date,state,units\n2025-03-13,void,2\n2025-03-14,paid,3\n",
+    }
+    rows, notes = read_all(tmp_path, files, 'path = "in/*"\noverlap = "replace"\nwhere = "state = \'paid\'"', "units")
+    assert (rows, notes) == ([(1,), (3,)], {"filtered_rows": 1, "replaced_rows": 1})
+
+
 def test_a_file_without_a_key_of_the_others_is_noted(tmp_path):
     files = {"in/1.csv": "date,sku,units\n2025-03-13,a,1\n", "in/2.csv": "date,units\n2025-03-14,1\n2025-03-14,1\n"}
     assert read_all(tmp_path, files, 'path = "in/*"', "count(sku)") == ([(1,)], {"missing_column": 2})
@@ -166,7 +175,7 @@ def test_products_in_several_files(tmp_path):
     files = {"in/1.csv": "sku,shot,fit\na,,1\nb,,2\n", "in/2.csv": "sku;fit;shot\nb;slim;2025-03-13\n"}
     assert "in/1.csv, row 3, and in/2.csv, row 2" in refusal(tmp_path, files, 'path = "in/*"', source="products")
     rows, _ = read_all(tmp_path, files, 'path = "in/*"\noverlap = "replace"', "sku, shot, fit", "products")
-    assert rows == [("a", None, "1.0"), ("b", DAY, "slim")]
+    assert rows == [("a", None, "1"), ("b", DAY, "slim")]
 
 
 def test_fill_down_stops_at_the_next_order(tmp_path):
@@ -199,6 +208,8 @@ def test_a_wide_table_loses_its_totals(tmp_path):
     [
         ("sku,2025-03-13,2025-03-14\na,1,2\nb,3,x\n", WIDE, ['row 3, column 2025-03-14: "x"']),
         ("sku,30/09/2025,31/09/2025\na,1,2\n", WIDE, ['"31/09/2025" is not a date']),
+        ("sku,Sep 2025,Okt 2025\na,1,2\n", WIDE, ['"Okt 2025" is not a date']),
+        ("date,a,b,units\n2025-03-13,x|y,z,1\n2025-03-13,x,y|z,1\n", 'columns.sku = ["a", "b"]', ['sku "x|y|z"']),
         ("sku,a,b\na,1,2\n", WIDE, ["no column headed by a date"]),
         ("date,Qty\n2025-03-13,1\n", 'columns = { units = "Qtty" }', ["columns.units", "Did you mean Qty?"]),
         ("date,Qty\n2025-03-13,1\n", 'columns = { unit = "Qty" }', ["no column unit", "Did you mean units?"]),

@@ -41,7 +41,7 @@ class SourceModel(Model):
                 rows, placed = typed[0], Placed(name, "united", raws)
                 unite(scope, [f"part_{number}" for number in range(len(raws))])
                 notes += note_missing_columns(scope, self.files, source)
-                notes += settle_overlap(scope, self.files, source, self.settings.overlap)
+                notes += settle_overlap(scope, self.files, source, self.settings, self.timezone)
                 scope.connection.execute(f'create table {scope.target} as select * exclude ("#") from united')
             if source.key:
                 notes += merge_repeats(scope, placed, source)

@@ -1,14 +1,19 @@
 """Puts the files of one source together, and settles the days that two of them hold."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+
+import duckdb
 
 from fashcast_db.errors import FashcastError
 from fashcast_db.quoting import identifier
 from fashcast_db.runner import Note, Scope
+from fashcast_db.settings import SourceSettings
 from fashcast_db.sources.catalog import Source
 from fashcast_db.sources.checks import FILE_STEP
 from fashcast_db.sources.files import DataFile
 from fashcast_db.sources.raw import shown
+from fashcast_db.sources.reading import read_rows
 
 # An export holds all there is for each of these. Weather issued on another day is another thing.
 _COVERAGE = ("date", "store", "city", "issued", "event", "scenario")
@@ -18,7 +23,9 @@ def unite(scope: Scope, parts: Sequence[str]) -> None:
     """Creates the table `united`. A further column is text if the files differ on its type."""
     described = {part: scope.columns(part) for part in parts}
     types: dict[str, str] = {}
-    for name in dict.fromkeys(name for columns in described.values() for name in columns):
+    for name in dict.fromkeys(
+        name for columns in described.values() for name in columns if name == "#" or name[0] != "#"
+    ):
         found = {columns[name] for columns in described.values() if name in columns}
         if len(found) > 1 and name != "source_file":
             filled = f"{identifier(name)} is not null"
@@ -26,8 +33,12 @@ def unite(scope: Scope, parts: Sequence[str]) -> None:
         types[name] = found.pop() if len(found) == 1 else "varchar"
     columns = ", ".join(f"{identifier(name)} {sql_type}" for name, sql_type in types.items())
     scope.connection.execute(f"create temp table united ({columns})")
-    for part in parts:
-        scope.connection.execute(f"insert into united by name from {part}; drop table {part}")
+    for part, own in described.items():
+        as_text = {name: f"#{name}" for name in types if types[name].lower() == "varchar" and f"#{name}" in own}
+        values = ", ".join(
+            f"{identifier(as_text.get(name, name))} as {identifier(name)}" for name in types if name in own
+        )
+        scope.connection.execute(f"insert into united by name select {values} from {part}; drop table {part}")
 
 
 def note_missing_columns(scope: Scope, files: Sequence[DataFile], source: Source) -> list[Note]:
@@ -43,18 +54,33 @@ def note_missing_columns(scope: Scope, files: Sequence[DataFile], source: Source
     return []
 
 
-def settle_overlap(scope: Scope, files: Sequence[DataFile], source: Source, overlap: str | None) -> list[Note]:
-    columns = scope.columns("united")
+def settle_overlap(
+    scope: Scope, files: Sequence[DataFile], source: Source, settings: SourceSettings, timezone: str | None
+) -> list[Note]:
+    columns, overlap = scope.columns("united"), settings.overlap
     keys = [name for name in _COVERAGE if name in columns and name in source.roles] if "date" in columns else []
     if not keys and overlap == "replace":
         keys = list(source.key)
     if not keys or overlap == "add":
         return []
     file = f'"#" // {FILE_STEP}'
+    listed = ", ".join(keys)
+    scope.connection.execute(f"create temp table covered as select distinct {listed}, {file} as file from united")
+    if overlap == "replace" and settings.where:
+        # A newer export in which a day's only sale is cancelled still replaces that day.
+        for number in range(1, len(files)):
+            # `where` may also be there to leave out what cannot be read.
+            with suppress(FashcastError, duckdb.DataError, duckdb.ProgrammingError):
+                _, rows, _ = read_rows(
+                    scope, files[number], source, settings.model_copy(update={"where": None}), timezone
+                )
+                scope.connection.execute(
+                    f"insert into covered select distinct {listed}, {number} from {rows.numbered()}"
+                )
     scope.connection.execute(f"""
         create temp table shared as
-        select {", ".join(keys)}, min({file}) as first_file, max({file}) as last_file
-        from united group by all having first_file < last_file
+        select {listed}, min(file) as first_file, max(file) as last_file
+        from covered group by all having first_file < last_file
     """)
     if not scope.has_rows("shared"):
         return []
@@ -62,6 +88,8 @@ def settle_overlap(scope: Scope, files: Sequence[DataFile], source: Source, over
         raise FashcastError(_explain(scope, files, source, keys))
     same = " and ".join(f"united.{key} is not distinct from shared.{key}" for key in keys)
     [gone] = scope.query(f"delete from united using shared where {same} and {file} < last_file")
+    if not gone["Count"]:
+        return []
     [pair] = scope.query("select first_file, last_file from shared order by all limit 1")
     message = (
         f"Rows are replaced by those of a later file with the same {' and '.join(keys)}, such as "

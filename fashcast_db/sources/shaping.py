@@ -12,7 +12,7 @@ from fashcast_db.runner import Note, Scope
 from fashcast_db.source_settings import ColumnSetting, Formula, SourceSettings
 from fashcast_db.sources.catalog import Source
 from fashcast_db.sources.headers import columns_named, find_column
-from fashcast_db.sources.raw import Raw, RawColumn, drop_rows, plain, rewrite_raw
+from fashcast_db.sources.raw import Raw, RawColumn, drop_rows, plain, rewrite_raw, shown
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,22 @@ class Shaper:
                         self.scope, f"select columns('^(record|cell_|wide_|made_).*'), {value} as {cell} from {rows}"
                     )
                 mapped[name] = RawColumn(cell, name, self.scope.columns(f"select {cell} from raw")[cell])
+                if isinstance(setting, list):
+                    self._refuse_collision(setting, name, cell)
         return {name: column for name, column in mapped.items() if name != "order"}
+
+    def _refuse_collision(self, parts: list[str], name: str, cell: str) -> None:
+        """The parts a|b and c give the same key as a and b|c."""
+        texts = ", ".join(self._find(part, name).text for part in parts)
+        for found in self.scope.query(f"""
+            select {cell} as key, min(record) as record from raw
+            where len(string_split({cell}, '|')) > {len(parts)}
+            group by all having count(distinct [{texts}]) > 1 order by record limit 1
+        """):
+            raise FashcastError(
+                f"{self.raw.place(found['record'])}: different parts give the same {name} {shown(found['key'])}, "
+                f'because one contains |. Join them otherwise in fashcast.toml: {name} = {{ sql = "..." }}.'
+            )
 
     def _fill(self, columns: set[RawColumn], rows: str, partition: str) -> None:
         filled = ", ".join(

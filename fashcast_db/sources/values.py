@@ -32,11 +32,14 @@ class TypedRows:
     values: Mapping[str, str]  # by column name
     tables: str
     faults: list[Fault]
+    written: Mapping[str, str]  # the text of each further column that was taken for numbers or dates
 
     def select(self, position: str | None = None) -> str:
         """Fails with an InvalidInputException at any faulty cell, so that sound files are scanned once."""
         values = ",\n    ".join(f"{value} as {identifier(name)}" for name, value in self.values.items())
-        values += f', {position} as "#"' if position else ""
+        if position:  # one of several files, of which another may have text in a further column
+            values += "".join(f", {text} as {identifier('#' + name)}" for name, text in self.written.items())
+            values += f', {position} as "#"'
         return (
             f"select\n    {values}\nfrom {self.tables}\n"
             f"where case when {self._any_fault()} then error('faulty cell') else true end"
@@ -91,7 +94,8 @@ def type_columns(columns: Mapping[str, Column], speller: Speller) -> TypedRows:
         values["minute"] = f"cast({_minute(columns['date'], readings.get('date'), speller)} as smallint)"
     # Stored as text, the name would cost as much as all other columns together.
     values["source_file"] = f"cast({literal(raw.file)} as enum({literal(raw.file)}))"
-    return TypedRows(values, tables, faults)
+    written = {name: columns[name].raw.text for name in readings if columns[name].role is None}
+    return TypedRows(values, tables, faults, written)
 
 
 def _is_in_percent(column: Column, reading: tuple[Spellings, str] | None, speller: Speller) -> bool:

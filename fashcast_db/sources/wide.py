@@ -15,6 +15,10 @@ from fashcast_db.sources.raw import BLANKS, MOST_COLUMNS, Raw, RawColumn, plain,
 from fashcast_db.sources.rows import TOTAL_LABEL
 from fashcast_db.sources.values import NUMERIC
 
+_FOREIGN_MONTH = re.compile(
+    r"(?i)\b(j[aäu][nil]|gen|ene|f[eé][bv]|m[aäer][riyzgt]|a[pvb]r|giu|lug|a[uog][gûo]|se[pt]|o[kctu]t|nov|d[eéi][czs])"
+)
+
 
 def unpivot(scope: Scope, raw: Raw, source: Source, settings: SourceSettings, wide: Wide) -> Raw:
     named = [*settings.ignore, *settings.keep, *settings.fill_down, *names_in(settings.where or "true")]
@@ -61,7 +65,7 @@ def unpivot(scope: Scope, raw: Raw, source: Source, settings: SourceSettings, wi
 
 
 def _headed_by_dates(scope: Scope, columns: list[RawColumn], settings: SourceSettings) -> list[RawColumn]:
-    """Also those with a faulty date such as 31/09/2025, which is then refused instead of being passed over."""
+    """Also those such as 31/09/2025 or Okt 2025, which are then refused instead of being passed over."""
     readings = [dates.usual_date("text", "tidied", None)]
     if settings.date_format:
         readings.append(dates.formatted_date("text", "tidied", settings.date_format))
@@ -71,4 +75,10 @@ def _headed_by_dates(scope: Scope, columns: list[RawColumn], settings: SourceSet
         where coalesce({", ".join(readings)}) is not null or regexp_full_match(tidied, '\\d+ \\d+( \\d+)?')
     """)
     titles = {row["text"] for row in found}
+    shapes = set(map(_shape, titles))
+    titles |= {each.title for each in columns if _shape(each.title) in shapes and _FOREIGN_MONTH.search(each.title)}
     return [column for column in columns if column.title in titles]
+
+
+def _shape(title: str) -> str:
+    return re.sub(r"[^\W\d]+\.?", "a", re.sub(r"\d+", "9", title))
