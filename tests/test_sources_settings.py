@@ -211,7 +211,7 @@ def test_a_wide_table_loses_its_totals(tmp_path):
         ("sku,Sep 2025,Okt 2025\na,1,2\n", WIDE, ['"Okt 2025" is not a date']),
         ("date,a,b,units\n2025-03-13,x|y,z,1\n2025-03-13,x,y|z,1\n", 'columns.sku = ["a", "b"]', ['sku "x|y|z"']),
         ("sku,a,b\na,1,2\n", WIDE, ["no column headed by a date"]),
-        ("date,Qty\n2025-03-13,1\n", 'columns = { units = "Qtty" }', ["columns.units", "Did you mean Qty?"]),
+        ("date,Qty\n2025-03-13,1\n", 'columns = { units = "Qtty" }', ["columns.units", "Did you mean qty?"]),
         ("date,Qty\n2025-03-13,1\n", 'columns = { unit = "Qty" }', ["no column unit", "Did you mean units?"]),
         ("date,units\n2025-03-13,1\n", "where = \"Status = ''\"", ["where under", "Status", "date, units"]),
         ("date,units\n2025-03-13,1\n", "where = \"units = ''\"", ["No row", "where"]),

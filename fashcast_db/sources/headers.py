@@ -71,9 +71,8 @@ def find_column(header: str, setting: str, raw: Raw, source: Source) -> RawColum
     start = f"fashcast.toml: {setting} under [sources.{source.name}] names {plain(header)}, which {raw.file}"
     if found:
         raise FashcastError(f"{start} has {len(found)} times. Rename all but one.")
-    raise FashcastError(
-        f"{start} does not have. {suggest(header, [plain(column.title) for column in raw.columns[:50]])}"
-    )
+    known = [plain(column.title).lower() for column in raw.columns[:50]]
+    raise FashcastError(f"{start} does not have. {suggest(header.lower(), known)}")
 
 
 def own_column(name: str, raw: Raw, source: Source, settings: SourceSettings) -> RawColumn | None:
