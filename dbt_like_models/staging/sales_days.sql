@@ -1,27 +1,28 @@
 -- What each product sold in each store on each date up to as_of, also where that is nothing or only returns.
--- grain: date, sku, store
+-- Its rows come from one group by, so it declares no grain to check: one row per date, sku and store.
 -- column units: Gross units sold. Returns are not taken off.
 -- column returns: Units returned, as a positive number.
 -- column price: The mean price of the units sold, where it is known.
-with lines as (
-    select
-        date,
-        coalesce(sku, 'all') as sku,
-        coalesce(store, 'all') as store,
-        greatest(units, 0) as units,
-        greatest(-units, 0) as returns,
-        case when units > 0 and price >= 0 then price end as price
-    from {{ ref('sources.sales') }}
-    where date <= (select span.as_of from {{ ref('staging.span') }} as span)
-)
+{% set sales = ref('sources.sales') %}
+{% set priced_units = 'case when units > 0 and price >= 0 then units end' %}
 
 -- Rounded, because the last digits of a sum depend on the order in which its lines arrive.
+-- Sums that the file has no use for are left out, since this is the largest group by of a build.
 select
     date,
-    sku,
-    store,
-    round(sum(units), 6) as units,
-    round(sum(returns), 6) as returns,
-    round(sum(price * units) / sum(case when price is not null then units end), 6) as price
-from lines
-group by date, sku, store
+    coalesce(sku, 'all') as sku,
+    coalesce(store, 'all') as store,
+    round(sum(greatest(units, 0)), 6) as units,
+    {% if has_rows(sales, 'units < 0') %}
+    round(sum(greatest(-units, 0)), 6) as returns,
+    {% else %}
+    cast(0 as double) as returns,
+    {% endif %}
+    {% if has_rows(sales, 'price is not null') %}
+    round(sum(price * {{ priced_units }}) / sum({{ priced_units }}), 6) as price
+    {% else %}
+    cast(null as double) as price
+    {% endif %}
+from {{ sales }}
+where date <= {{ query('select as_of from ' ~ ref('staging.span'))[0].as_of | literal }}
+group by 1, 2, 3
