@@ -17,6 +17,8 @@ _DAMAGE = re.compile("Corrupt database file|Could not read (enough|all) bytes")
 
 # DuckDB takes the panel's filtered tables for tiny, and has reordered joins into products of a billion rows.
 _JOIN_AS_WRITTEN = "set disabled_optimizers = 'join_order,build_side_probe_side'"
+# Trying each of these on every column takes a tenth of the time that a large file needs. The price is disk space.
+_COMPRESS_LIGHTLY = "set disabled_compression_methods = 'fsst,alp,alprd,rle,zstd'"
 
 
 class DamagedWork(FashcastError):
@@ -31,7 +33,7 @@ def open_work(path: Path) -> Iterator[DuckDBPyConnection]:
         (path.parent / ".gitignore").write_text("*\n")
         try:
             with _connect(path) as connection:
-                connection.execute(_JOIN_AS_WRITTEN)
+                connection.execute(_JOIN_AS_WRITTEN).execute(_COMPRESS_LIGHTLY)
                 yield connection
         except (FashcastError, duckdb.Error) as error:
             if not _DAMAGE.search(str(error)):
