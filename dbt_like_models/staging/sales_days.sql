@@ -7,19 +7,20 @@
 {% set priced_units = 'case when units > 0 and price >= 0 then units end' %}
 
 -- Rounded, because the last digits of a sum depend on the order in which its lines arrive.
--- Sums that the file has no use for are left out, since this is the largest group by of a build.
+-- What the file has no use for is left out, since this is the largest group by of a build.
 select
     date,
-    coalesce(sku, 'all') as sku,
-    coalesce(store, 'all') as store,
-    round(sum(greatest(units, 0)), 6) as units,
+    {% for key in ['sku', 'store'] %}
+    {% if has_rows(sales, key ~ ' is null') %}coalesce({{ key }}, 'all') as {% endif %}{{ key }},
+    {% endfor %}
+    round(sum(greatest(units, 0)) * 1e6) / 1e6 as units,
     {% if has_rows(sales, 'units < 0') %}
-    round(sum(greatest(-units, 0)), 6) as returns,
+    round(sum(greatest(-units, 0)) * 1e6) / 1e6 as returns,
     {% else %}
     cast(0 as double) as returns,
     {% endif %}
     {% if has_rows(sales, 'price is not null') %}
-    round(sum(price * {{ priced_units }}) / sum({{ priced_units }}), 6) as price
+    round(sum(price * {{ priced_units }}) / sum({{ priced_units }}) * 1e6) / 1e6 as price
     {% else %}
     cast(null as double) as price
     {% endif %}
