@@ -94,6 +94,12 @@ def test_signals_end_at_as_of_but_plan_and_weather_do_not(shop):
     assert rows(shop, "staging.weather", "rain, issued") == [(2, "2025-03-05"), (3, None)]
 
 
+def test_a_city_has_its_weather_in_any_letter_case(tmp_path):
+    others = {"stores": "store,city\na,Köln\nb,Hull\n", "weather": "date,city,rain\n2025-01-03,KÖLN,1\n"}
+    stage(tmp_path, sales_on(FRIDAYS[:1]), models=["notes.unmatched_keys"], **others)
+    assert rows(tmp_path, "notes.unmatched_keys", "kind, rows") == [("city_without_weather", 1)]
+
+
 def test_notes(shop):
     notes = rows(shop, "(" + " union all ".join(f"from {name}" for name in NOTES) + ")")
     expected = [

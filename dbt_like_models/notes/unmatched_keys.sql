@@ -1,5 +1,6 @@
 -- Keys that one source has and another lacks, which often means that the two spell them differently.
-{% macro unmatched(source, kind, key, rows, known, consequence) %}
+{% macro unmatched(source, kind, key, rows, known, consequence, any_case=false) %}
+{% set spelling = 'lower' if any_case else '' %}
 select
     '{{ source }}' as source,
     '{{ kind }}' as kind,
@@ -9,7 +10,10 @@ from {{ rows }} as found
 where
     found.{{ key }} is not null
     and exists (select 1 from {{ known }})
-    and not exists (select 1 from {{ known }} as known where known.{{ key }} = found.{{ key }})
+    and not exists (
+        select 1 from {{ known }} as known
+        where {{ spelling }}(known.{{ key }}) = {{ spelling }}(found.{{ key }})
+    )
 having count(*) > 0
 {% endmacro %}
 
@@ -53,5 +57,5 @@ weather_cities as (
     unmatched('signals', 'unknown_store', 'store', ref('staging.signals'), 'known_stores',
         'In the signals, but in neither the sales nor the stores'),
     unmatched('stores', 'city_without_weather', 'city', ref('staging.stores'), 'weather_cities',
-        'There is no weather for the city'),
+        'There is no weather for the city', any_case=true),
 ] | join('union all') }}

@@ -3,10 +3,6 @@ select
     'data' as source,
     'unread_file' as kind,
     0 as rows,
-    concat(
-        file,
-        ' is not read. The sources are sales, products, stores, plan, events, weather, signals and stock, ',
-        'as CSV or Parquet.'
-    ) as message
+    concat(file, ' is not read. Name it after a source, as in products.csv, or set that source''s path.') as message
 from {{ ref('sources.files') }}
 where source is null
