@@ -115,6 +115,11 @@ def test_a_duckdb_table_by_any_spelling(till, table):
     assert sales(point(till, "till.duckdb", table)) == LINES
 
 
+def test_a_duckdb_time_stamp_counts_in_utc(till):
+    edit(till / "till.duckdb", "create table late as select timestamptz '2025-03-04 00:30:00+02' as date, 1 as units")
+    assert sales(point(till, "till.duckdb", "late"))[0][0] == date(2025, 3, 3)
+
+
 def test_a_duckdb_view_keeps_a_long_key(till):
     assert sales(point(till, "till.duckdb", "wide"))[0][1] == "20000000000000000017"
 

@@ -91,6 +91,7 @@ def test_values(tmp_path, text, name, value):
         ('[sources.sales]\noverlap = "last"', 2, '"replace" or "add"'),
         ("[sources.sales]\nheader_row = 0", 2, "from 1"),
         ('[sources.sales]\ntable = "lines"', 1, "both a url and a table"),
+        ('[sources.sales]\nurl = "a.db"\ntable = "lines"\nfill_down = "store"', 1, "rows have no order"),
         ('[sources.sales]\nseperator = ";"', 2, "Did you mean separator?"),
         ('[sources.sales]\nseparator = "tab"', 2, "one character"),
         ('[sources.sales]\nencoding = "base64"', 2, "cp1250"),

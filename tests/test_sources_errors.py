@@ -86,6 +86,20 @@ def test_as_of_vouches_for_a_late_date(tmp_path):
     assert rows == [(date(2024, 9, 1),)]
 
 
+@pytest.mark.parametrize(
+    ("strays", "parts"),
+    [
+        ([f"1970-01-0{day}" for day in range(5, 0, -1)], ["row 106: the date 1970-01-01", "50 years"]),
+        ([f"2034-01-0{day}" for day in range(1, 6)], ["row 102: the date 2034-01-01", "after the other sales"]),
+        (["2014-02-01", "2034-02-01"], ["row 103: the date 2034-02-01"]),
+    ],
+)
+def test_several_stray_dates(tmp_path, strays, parts):
+    with pytest.raises(FashcastError) as refusal:
+        read(tmp_path, "sales.csv", daily_sales([1] * 100) + "".join(f"{day},1\n" for day in strays))
+    assert [part for part in parts if part not in str(refusal.value)] == [], refusal.value
+
+
 def test_rare_sales_have_no_far_date(tmp_path):
     content = "date,units\n2023-01-05,1\n2023-04-11,1\n2023-06-20,1\n2024-01-02,1\n"
     assert read(tmp_path, "sales.csv", content, "count(*)")[0] == [(4,)]

@@ -166,6 +166,43 @@ def test_a_day_whose_only_sale_was_cancelled_later_is_replaced(tmp_path):
     assert (rows, notes) == ([(1,), (3,)], {"filtered_rows": 1, "replaced_rows": 1})
 
 
+def test_other_files_settle_the_order_of_day_and_month(tmp_path):
+    def dated(**days):
+        return {f"in/{name}.csv": f"date,units\n{day},1\n" for name, day in days.items()}
+
+    files = dated(a="03/02/2025 9:15", b="14.03.2025")
+    assert "in/a.csv, row 2" in refusal(tmp_path, files, 'path = "in/*"')  # dots tell nothing of slashes
+    rows, notes = read_all(tmp_path, dated(c="03/13/2025"), 'path = "in/*"', "date, source_file")
+    assert rows == [(date(2025, 3, 2), "in/a.csv"), (DAY, "in/c.csv"), (date(2025, 3, 14), "in/b.csv")]
+    assert notes == {"date_order": 0}
+    assert "in/a.csv, row 2" in refusal(tmp_path, dated(d="15/03/2025"), 'path = "in/*"')
+
+
+@pytest.mark.parametrize("label", ["Summe", "Grand Total", " Totale:"])
+def test_a_dated_total_in_any_language_is_left_out(tmp_path, label):
+    files = {"data/sales.csv": f"date,sku,units\n2025-03-13,a,1\n2025-03-13,b,2\n2025-03-13,{label},3\n"}
+    assert read_all(tmp_path, files, "", "sum(units)") == ([(3,)], {"totals_row": 1})
+
+
+@pytest.mark.parametrize("last", ["2025-03-14,Total,,1.001", ",,,1.001"])
+def test_subtotals_and_a_total_are_left_out_together(tmp_path, last):
+    lines = ["a,Hull,1.002", "b,Hull,2,5-", "Subtotal,Hull,999,5", "a,York,1,5", ",York total,1,5"]
+    lines = ["date,sku,store,units", *(f"2025-03-14,{line}" for line in lines), last]
+    files = {"data/sales.csv": "\n".join(line.replace(",", ";", 3) for line in lines)}
+    assert read_all(tmp_path, files, "", "units") == ([(-2.5,), (1.5,), (1002,)], {"totals_row": 3, "returns": 1})
+
+
+def test_units_and_revenue_under_the_same_dates_are_not_added(tmp_path):
+    files = {"data/sales.csv": ",Units,,Revenue,\nsku,2025-03-13,2025-03-14,2025-03-13,2025-03-14\na,1,2,10,20\n"}
+    assert "2 columns headed 2025-03-13" in refusal(tmp_path, files, 'wide = { headers = "date", cells = "units" }')
+
+
+@pytest.mark.parametrize(("header", "status"), [("État", "Annulée"), ("Tipo", "Anulado"), ("Makulerad", "ja")])
+def test_a_build_knows_the_cancellations_that_init_knows(tmp_path, header, status):
+    files = {"data/sales.csv": f'date,{header},units\n2025-03-13,"0,00",1\n2025-03-13,{status},2\n'}
+    assert read_all(tmp_path, files, "")[1]["cancelled_lines"] == 1
+
+
 def test_a_file_without_a_key_of_the_others_is_noted(tmp_path):
     files = {"in/1.csv": "date,sku,units\n2025-03-13,a,1\n", "in/2.csv": "date,units\n2025-03-14,1\n2025-03-14,1\n"}
     assert read_all(tmp_path, files, 'path = "in/*"', "count(sku)") == ([(1,)], {"missing_column": 2})

@@ -1,6 +1,6 @@
 """What must hold between the rows of a source. A row's number is looked up only when a check fails."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
@@ -14,6 +14,7 @@ from fashcast_db.sources.raw import Raw, shown
 
 # A late date moves as_of, and so the whole forecast. An early one only lengthens the history.
 FAR_AFTER, FAR_BEFORE = 90, 366  # days
+LONGEST_SPAN = 50  # years
 FILE_STEP = 10**13
 
 
@@ -82,20 +83,42 @@ def _explain_conflict(scope: Scope, rows: Placed, source: Source, name: str) -> 
 
 
 def refuse_far_date(scope: Scope, rows: Placed, as_of: date | None) -> None:
-    """A date or two far from all other sales is taken for a typing error, unless as_of vouches for it."""
+    """A few dates far from all other sales are taken for typing errors, unless as_of vouches for them."""
+
+    def place(day: date) -> str:
+        [found] = scope.query(f'select min("#") as record from {rows.relation} where date = {literal(day)}')
+        return rows.place(found["record"])
+
     days = [row["date"] for row in scope.query(f"select distinct date from {scope.target} order by date")]
-    for ordered, far, side in ((days, FAR_AFTER, "after"), (days[::-1], FAR_BEFORE, "before")):
-        gaps = [abs((second - first).days) for first, second in pairwise(ordered)]
-        strays = 1 if len(days) < 30 else 3
-        for index in range(max(len(gaps) - strays, 1), len(gaps)):
-            stray = ordered[index + 1]
-            if gaps[index] > max(far, 3 * max(gaps[:index])) and not (side == "after" and as_of and stray <= as_of):
-                [found] = scope.query(f'select min("#") as record from {rows.relation} where date = {literal(stray)}')
+    few = 1 if len(days) < 30 else 3
+    for ordered, far, strays in (
+        (days, FAR_AFTER, few),
+        (days, FAR_BEFORE, len(days) // 10),
+        (days[::-1], FAR_BEFORE, few),
+    ):
+        for edge, stray in _wide_gaps(ordered, far, strays):
+            is_late = stray > edge
+            if not (is_late and as_of and stray <= as_of):
+                side, end = ("after", "end") if is_late else ("before", "start")
                 raise FashcastError(
-                    f"{rows.place(found['record'])}: the date {stray} is {gaps[index]:,} days {side} the other sales, "
-                    f"which {'end' if side == 'after' else 'start'} on {ordered[index]}. Correct it or remove the row."
-                    + (f" If it is right, set as_of = {days[-1]} in fashcast.toml." if side == "after" else "")
+                    f"{place(stray)}: the date {stray} is {abs((stray - edge).days):,} days {side} the other sales, "
+                    f"which {end} on {edge}. Correct it or remove the row."
+                    + (f" If it is right, set as_of = {days[-1]} in fashcast.toml." if is_late else "")
                 )
+    if (days[-1] - days[0]).days > LONGEST_SPAN * 365.25:
+        raise FashcastError(
+            f"{place(days[0])}: the date {days[0]} is over {LONGEST_SPAN} years before the last, {days[-1]} "
+            f"({place(days[-1])}), which is the limit. Correct the wrong dates, or leave out the oldest rows."
+        )
+
+
+def _wide_gaps(days: list[date], far: int, strays: int) -> Iterator[tuple[date, date]]:
+    """The dates on both sides of each gap before the last few days that is far longer than the gaps before it."""
+    gaps = [abs((second - first).days) for first, second in pairwise(days)]
+    first = 0 if len(days) < 30 else 3  # a stray at the other end must not hide these
+    for index in range(max(len(gaps) - strays, 1), len(gaps)):
+        if gaps[index] > far and gaps[index] > 3 * max(gaps[first:index]):
+            yield days[index], days[index + 1]
 
 
 def _value(value: Any) -> str:

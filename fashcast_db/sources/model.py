@@ -18,6 +18,7 @@ from fashcast_db.sources.files import DataFile, data_files, find_file, matching_
 from fashcast_db.sources.overlap import note_missing_columns, settle_overlap, unite
 from fashcast_db.sources.raw import Raw
 from fashcast_db.sources.reading import read_rows, reading
+from fashcast_db.sources.spellings import AmbiguityError
 from fashcast_db.sources.values import TypedRows
 
 
@@ -34,14 +35,14 @@ class SourceModel(Model):
         name = str(self.files[0] if len(self.files) == 1 else self.settings.path)
         with reading(name):
             if len(self.files) == 1:
-                raw, rows = self._read(scope, 0, notes)
+                raw, rows = self._read(scope, 0, self.settings, notes)
                 placed = Placed(name, rows.numbered(), [raw])
             else:
-                raws, typed = zip(*(self._read(scope, number, notes) for number in range(len(self.files))), strict=True)
+                raws, typed, settings = zip(*self._read_several(scope, notes), strict=True)
                 rows, placed = typed[0], Placed(name, "united", raws)
                 unite(scope, [f"part_{number}" for number in range(len(raws))])
                 notes += note_missing_columns(scope, self.files, source)
-                notes += settle_overlap(scope, self.files, source, self.settings, self.timezone)
+                notes += settle_overlap(scope, self.files, source, settings, self.timezone)
                 scope.connection.execute(f'create table {scope.target} as select * exclude ("#") from united')
             if source.key:
                 notes += merge_repeats(scope, placed, source)
@@ -55,10 +56,28 @@ class SourceModel(Model):
             notes.append(Note(source.name, "unused_source", 0, message))
         return Outcome(sql=rows.select(), notes=_one_of_each_kind(notes))
 
-    def _read(self, scope: Scope, number: int, notes: list[Note]) -> tuple[Raw, TypedRows]:
+    def _read_several(self, scope: Scope, notes: list[Note]) -> list[tuple[Raw, TypedRows, SourceSettings]]:
+        """A file with only dates such as 02/03/2025 is read last, in the order that the others agree on."""
+        read, doubts = {}, {}
+        for number in range(len(self.files)):
+            try:
+                read[number] = (*self._read(scope, number, self.settings, notes), self.settings)
+            except AmbiguityError as doubt:
+                doubts[number] = doubt
+        proven = {each for _, rows, _ in read.values() for each in rows.date_formats}
+        for number, error in doubts.items():
+            if len(formats := list(error.date_formats & proven)) != 1:
+                raise error
+            settings = self.settings.model_copy(update={"date_format": formats})
+            read[number] = (*self._read(scope, number, settings, notes), settings)
+            message = f"Dates with two meanings, as in {self.files[number]}, are read like other files': {formats[0]}."
+            notes.append(Note(self.source.name, "date_order", 0, message))
+        return [read[number] for number in sorted(read)]
+
+    def _read(self, scope: Scope, number: int, settings: SourceSettings, notes: list[Note]) -> tuple[Raw, TypedRows]:
         """Stores one file's rows: in the target if it is the only one."""
         with reading(self.files[number]):
-            raw, rows, noted = read_rows(scope, self.files[number], self.source, self.settings, self.timezone)
+            raw, rows, noted = read_rows(scope, self.files[number], self.source, settings, self.timezone)
             notes += noted
             try:
                 if len(self.files) == 1:

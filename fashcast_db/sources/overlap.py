@@ -55,9 +55,10 @@ def note_missing_columns(scope: Scope, files: Sequence[DataFile], source: Source
 
 
 def settle_overlap(
-    scope: Scope, files: Sequence[DataFile], source: Source, settings: SourceSettings, timezone: str | None
+    scope: Scope, files: Sequence[DataFile], source: Source, settings: Sequence[SourceSettings], timezone: str | None
 ) -> list[Note]:
-    columns, overlap = scope.columns("united"), settings.overlap
+    """`settings` are those by which each file was read."""
+    columns, overlap = scope.columns("united"), settings[0].overlap
     keys = [name for name in _COVERAGE if name in columns and name in source.roles] if "date" in columns else []
     if not keys and overlap == "replace":
         keys = list(source.key)
@@ -66,13 +67,13 @@ def settle_overlap(
     file = f'"#" // {FILE_STEP}'
     listed = ", ".join(keys)
     scope.connection.execute(f"create temp table covered as select distinct {listed}, {file} as file from united")
-    if overlap == "replace" and settings.where:
+    if overlap == "replace" and settings[0].where:
         # A newer export in which a day's only sale is cancelled still replaces that day.
         for number in range(1, len(files)):
             # `where` may also be there to leave out what cannot be read.
             with suppress(FashcastError, duckdb.DataError, duckdb.ProgrammingError):
                 _, rows, _ = read_rows(
-                    scope, files[number], source, settings.model_copy(update={"where": None}), timezone
+                    scope, files[number], source, settings[number].model_copy(update={"where": None}), timezone
                 )
                 scope.connection.execute(
                     f"insert into covered select distinct {listed}, {number} from {rows.numbered()}"

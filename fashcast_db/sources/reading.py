@@ -1,30 +1,25 @@
 """One file, from its bytes to typed rows."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import duckdb
 
 from fashcast_db.errors import FashcastError
-from fashcast_db.quoting import literal
 from fashcast_db.runner import Note, Scope
 from fashcast_db.settings import SourceSettings
-from fashcast_db.sources import numbers
+from fashcast_db.sources import statuses
 from fashcast_db.sources.catalog import SALES, Source
 from fashcast_db.sources.delimited import read_delimited
 from fashcast_db.sources.files import DataFile
 from fashcast_db.sources.headers import match_columns
 from fashcast_db.sources.parquet import read_parquet
-from fashcast_db.sources.raw import BLANKS, Raw, RawColumn, plain, shown
+from fashcast_db.sources.raw import Raw, RawColumn, plain, shown
 from fashcast_db.sources.rows import remove_non_data, remove_sums
 from fashcast_db.sources.shaping import Shaper
 from fashcast_db.sources.spellings import Speller
 from fashcast_db.sources.values import TypedRows, type_columns
 from fashcast_db.sources.wide import unpivot
-
-_CANCELLED = "cancel|void|storn|annul|anulad"
-_STATUS = "stat|stage|estado|type|typ$|art$"
 
 
 def read_raw(scope: Scope, file: DataFile, source: Source, settings: SourceSettings) -> Raw:
@@ -81,10 +76,10 @@ def _note_unread(raw: Raw, source: Source, unread: list[RawColumn]) -> list[Note
 def _note_cancelled(scope: Scope, raw: Raw, unread: list[RawColumn]) -> list[Note]:
     """Only the shop knows what its statuses mean, so such lines stay until `where` says otherwise."""
     for column in unread:
-        if re.search(_CANCELLED, column.header, re.IGNORECASE):
-            condition = f"lower(text) not in {(*numbers.NO, *BLANKS, '0')}"
-        elif re.search(_STATUS, column.title, re.IGNORECASE):
-            condition = f"regexp_matches(lower(text), {literal(_CANCELLED)})"
+        if statuses.CANCELLED.search(column.header):
+            condition = f"not {statuses.says_no('text')}"
+        elif statuses.STATUS_HEADER.search(column.title):
+            condition = statuses.says_cancelled("text")
         else:
             continue
         values = f"(select {column.cell}, count(*) as lines from raw group by all) as raw"

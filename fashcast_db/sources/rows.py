@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from fashcast_db.quoting import literal
 from fashcast_db.runner import Note, Scope
 from fashcast_db.settings import SourceSettings
+from fashcast_db.sources import numbers
 from fashcast_db.sources.catalog import Source
 from fashcast_db.sources.headers import Column, columns_named, own_column
 from fashcast_db.sources.raw import Raw, RawColumn, drop_rows, shown, trimmed
@@ -14,6 +15,7 @@ _WORD = r"(grand |sub ?-?)?(total(s|e|es)?|totaal|sum|summe|zwischensumme|gesamt
 TOTAL_LABEL = rf"(?i) *{_WORD}:? *"
 _WITH_TOTAL = rf"(?i)(^|\t) *{_WORD}\b|\b{_WORD}:? *(\t|$)"  # as in `Total March` and `Leeds total`
 _FOOTER_ROWS = 10
+_MOST_LEVELS = 4  # of subtotals
 
 
 def remove_non_data(scope: Scope, raw: Raw, source: Source, settings: SourceSettings) -> list[Note]:
@@ -47,14 +49,25 @@ def remove_sums(scope: Scope, raw: Raw, columns: Mapping[str, Column], source: S
     if "units" not in source.required:
         return []
     [last] = scope.query("select coalesce(max(record), 0) as record from raw")
-    labels = tuple(form(word) for word in ("total", "subtotal") for form in (str.lower, str.upper, str.title))
     keys = [columns[name].raw.cell for name in ("sku", "store") if name in columns]
     unlabelled = f"record = {last['record']} and {columns['date'].raw.text} is null"
-    notes = []
-    for suspects in [unlabelled, *(f"cast({key} as varchar) in {labels}" for key in keys)]:
+    found = {key: _texts_like(scope, key, rf"(?i)(.* )?{_WORD}:? *") for key in keys}  # also `Leeds total`
+    bare = {key: [text for text in texts if re.fullmatch(TOTAL_LABEL, text)] for key, texts in found.items()}
+    labelled = (" or ".join([unlabelled, *_among(labels)]) for labels in (found, bare, {}))
+    for suspects in dict.fromkeys(labelled):
         if _add_up(scope, suspects, columns["units"].raw.cell):
-            notes += _remove_totals(scope, raw, source, suspects)
-    return notes
+            return _remove_totals(scope, raw, source, suspects)
+    return []
+
+
+def _texts_like(scope: Scope, cell: str, pattern: str) -> list[str]:
+    # The limit keeps DuckDB from moving the pattern down to each row.
+    texts = f"(select distinct cast({cell} as varchar) as text from raw limit 1e15)"
+    return [row["text"] for row in scope.query(f"from {texts} where regexp_full_match(text, {literal(pattern)})")]
+
+
+def _among(labels: Mapping[str, list[str]]) -> list[str]:
+    return [f"cast({key} as varchar) in ({', '.join(map(literal, texts))})" for key, texts in labels.items() if texts]
 
 
 def _undated_totals(raw: Raw, day: RawColumn, settings: SourceSettings) -> str:
@@ -101,16 +114,26 @@ def _footer(scope: Scope, raw: Raw, day: RawColumn | None, source: Source) -> st
 
 
 def _add_up(scope: Scope, suspects: str, units: str) -> bool:
+    """Subtotals and a grand total are together twice the other rows, and each further level adds as much."""
     if not scope.has_rows("raw", suspects):
         return False
-    # The decimal mark is not known yet, so each is tried.
-    numbers = (
-        f"try_cast(replace(regexp_replace(cast({units} as varchar), '[^0-9{mark}-]', '', 'g'), ',', '.') as double)"
-        for mark in ".,"
-    )
-    is_sum = " or ".join(f"abs(sum({n}) - 2 * sum(case when {suspects} then {n} end)) < 0.001" for n in numbers)
-    [found] = scope.query(f"select count(*) > 2 and ({is_sum}) as is_sum from raw")
-    return bool(found["is_sum"])
+    cells = f"select cast({units} as varchar) as text, ({suspects}) is true as is_suspect, count(*) as lines from raw"
+    texts = f"select * replace ({trimmed('text')} as text) from ({cells} group by all)"
+    tidied = f"select *, {numbers.tidy_number('text')} as tidied from ({texts})"
+    for mark in ".,":  # the decimal mark is not known yet
+        [found] = scope.query(f"""
+            select
+                sum(lines) as lines,
+                sum(lines) filter (is_suspect) as suspects,
+                sum(amount) filter (is_suspect) as total,
+                sum(amount) filter (not is_suspect) as others
+            from (select *, lines * {numbers.number("tidied", mark)} as amount from ({tidied}))
+        """)
+        if found["lines"] > 2 and None not in found.values():
+            levels = range(1, min(found["suspects"], _MOST_LEVELS) + 1)
+            if any(abs(found["total"] - level * found["others"]) < 0.001 for level in levels):
+                return True
+    return False
 
 
 def _remove_totals(scope: Scope, raw: Raw, source: Source, condition: str) -> list[Note]:

@@ -20,6 +20,12 @@ _DECIMALS = {"point": ".", "comma": ","}
 _ORDERS = {"day_first": dates.DAY_FIRST, "month_first": dates.MONTH_FIRST, "year_first": dates.YEAR_FIRST}
 
 
+class AmbiguityError(FashcastError):
+    def __init__(self, message: str, date_formats: set[str]) -> None:
+        super().__init__(message)
+        self.date_formats = date_formats  # that would each settle it
+
+
 @dataclass(frozen=True)
 class Spellings:
     """A temporary table of a column's distinct cells: cell, text (null if blank) and a column for each reading."""
@@ -44,6 +50,14 @@ class Speller:
         """The spellings of each column that holds dates or numbers, and the reading to take."""
         surveys = [found for number, each in enumerate(columns) if (found := self._survey(each, f"spellings_{number}"))]
         return [(spellings, self._choose(spellings, surveys)) for spellings in surveys]
+
+    def proven_formats(self, spellings: Spellings, reading: str) -> set[str]:
+        """The format of a date, such as 14/03/2025, that shows whether the day or the month comes first."""
+        if reading not in _ORDERS:
+            return set()
+        telling = f"{reading} is not null and (day_first is null or month_first is null)"
+        found = self.scope.query(f"select text from {spellings.table} where {telling} order by text limit 1")
+        return {dates.format_of(row["text"], _ORDERS[reading]) for row in found}
 
     def _survey(self, column: Column, table: str) -> Spellings | None:
         if column.role:
@@ -139,10 +153,11 @@ class Speller:
         """)
         meanings = [_meaning(found[name]) for name in (reading, rival)]
         settings = [_setting(name, found["text"]) for name in (reading, rival)]
-        raise FashcastError(
+        raise AmbiguityError(
             f"{self.raw.place(found['record'], column)}: {shown(found['text'])} is {' or '.join(meanings)}, and "
             f"nothing in the file tells which. In fashcast.toml, under [sources.{self.source.name}], "
-            f"write {settings[0]} for the first or {settings[1]} for the second."
+            f"write {settings[0]} for the first or {settings[1]} for the second.",
+            {dates.format_of(found["text"], _ORDERS[name]) for name in (reading, rival) if name in _ORDERS},
         )
 
 

@@ -33,6 +33,7 @@ class TypedRows:
     tables: str
     faults: list[Fault]
     written: Mapping[str, str]  # the text of each further column that was taken for numbers or dates
+    date_formats: set[str]  # that the file's own dates prove
 
     def select(self, position: str | None = None) -> str:
         """Fails with an InvalidInputException at any faulty cell, so that sound files are scanned once."""
@@ -95,7 +96,8 @@ def type_columns(columns: Mapping[str, Column], speller: Speller) -> TypedRows:
     # Stored as text, the name would cost as much as all other columns together.
     values["source_file"] = f"cast({literal(raw.file)} as enum({literal(raw.file)}))"
     written = {name: columns[name].raw.text for name in readings if columns[name].role is None}
-    return TypedRows(values, tables, faults, written)
+    formats = speller.proven_formats(*readings["date"]) if "date" in readings else set()
+    return TypedRows(values, tables, faults, written, formats)
 
 
 def _is_in_percent(column: Column, reading: tuple[Spellings, str] | None, speller: Speller) -> bool:

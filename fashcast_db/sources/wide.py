@@ -1,6 +1,7 @@
 """Turns a table with a column for each date, product or store into one with a row for each."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from fashcast_db.errors import FashcastError
@@ -39,6 +40,12 @@ def unpivot(scope: Scope, raw: Raw, source: Source, settings: SourceSettings, wi
             f"{raw.file} has no column headed by a {wide.headers}, which wide under [sources.{source.name}] asks for. "
             f"Its columns are: {headers}. Set header_row or date_format, or remove wide."
         )
+    title, copies = Counter(column.title for column in spread).most_common(1)[0]
+    if copies > 1:  # as where a block of units stands beside one of revenue
+        raise FashcastError(
+            f"{raw.file} has {copies} columns headed {plain(title)}, which wide would add together. "
+            f"Keep one column for each {wide.headers}."
+        )
     is_numeric = all(NUMERIC.fullmatch(column.sql_type) for column in spread)
     sql_type = "DOUBLE" if is_numeric else "VARCHAR"
     leaving = set(spread)
@@ -64,17 +71,23 @@ def unpivot(scope: Scope, raw: Raw, source: Source, settings: SourceSettings, wi
     return replace(raw, columns=[*(column for column in kept if column not in totals), *made], unpivoted=spread)
 
 
-def _headed_by_dates(scope: Scope, columns: list[RawColumn], settings: SourceSettings) -> list[RawColumn]:
-    """Also those such as 31/09/2025 or Okt 2025, which are then refused instead of being passed over."""
-    readings = [dates.usual_date("text", "tidied", None)]
+def date_like(scope: Scope, titles: list[str], settings: SourceSettings) -> dict[str, bool]:
+    """The titles that have the shape of a date, and whether each is one."""
+    readings = [dates.usual_date("text", "tidied", order) for order in (dates.DAY_FIRST, dates.MONTH_FIRST)]
     if settings.date_format:
         readings.append(dates.formatted_date("text", "tidied", settings.date_format))
     found = scope.query(f"""
-        with headers as (select unnest([{", ".join(literal(column.title) for column in columns)}]::varchar[]) as text)
-        select text from (select text, {dates.tidy_date("text")} as tidied from headers)
-        where coalesce({", ".join(readings)}) is not null or regexp_full_match(tidied, '\\d+ \\d+( \\d+)?')
+        with headers as (select unnest([{", ".join(map(literal, titles))}]::varchar[]) as text)
+        select text, coalesce({", ".join(readings)}) is not null as is_date
+        from (select text, {dates.tidy_date("text")} as tidied from headers)
+        where is_date or regexp_full_match(tidied, '\\d+ \\d+( \\d+)?')
     """)
-    titles = {row["text"] for row in found}
+    return {row["text"]: row["is_date"] for row in found}
+
+
+def _headed_by_dates(scope: Scope, columns: list[RawColumn], settings: SourceSettings) -> list[RawColumn]:
+    """Also those such as 31/09/2025 or Okt 2025, which are then refused instead of being passed over."""
+    titles = set(date_like(scope, [column.title for column in columns], settings))
     shapes = set(map(_shape, titles))
     titles |= {each.title for each in columns if _shape(each.title) in shapes and _FOREIGN_MONTH.search(each.title)}
     return [column for column in columns if column.title in titles]

@@ -6,12 +6,12 @@ from fashcast_db.names import snake_case
 from fashcast_db.quoting import identifier, literal
 from fashcast_db.runner import Scope
 from fashcast_db.settings import SourceSettings
-from fashcast_db.sources import dates, numbers
+from fashcast_db.sources import statuses
 from fashcast_db.sources.catalog import SALES, Role, Source
 from fashcast_db.sources.files import DataFile
-from fashcast_db.sources.raw import BLANKS
 from fashcast_db.sources.reading import read_raw
-from fashcast_db.start.vocabulary import CANCELLED, USUAL_HEADERS, meaning
+from fashcast_db.sources.wide import date_like
+from fashcast_db.start.vocabulary import USUAL_HEADERS, meaning
 
 # The readers take for the header the row that names most of a source's columns. This source has every usual name.
 _ANY_SALES = Source("sales", "", dict.fromkeys(map(snake_case, USUAL_HEADERS), Role.TEXT), SALES.required)
@@ -48,10 +48,10 @@ class Survey:
         """The columns that mark some lines as cancelled, each with the condition that keeps the others."""
         conditions = {}
         for column in self.of_kind("status"):
-            if values := self._values(column, f"regexp_matches(text, {literal(CANCELLED.pattern)})"):
+            if values := self._values(column, statuses.says_cancelled("text")):
                 conditions[column] = f"{identifier(column.header)} not in ({', '.join(values)})"
         for column in self.of_kind("cancellation"):
-            is_no = rf"(lower(text) in {(*numbers.NO, *BLANKS)} or regexp_full_match(text, '[0.,]+'))"
+            is_no = statuses.says_no("text")
             if self._values(column, f"not {is_no}"):
                 values = ["''", *self._values(column, is_no)]
                 conditions[column] = f"{identifier(column.header)} in ({', '.join(values)})"
@@ -68,23 +68,11 @@ def survey(scope: Scope, file: DataFile, settings: SourceSettings) -> Survey:
     headers = [column.title for column in raw.columns]
     texts = [f"({column.text})" for column in raw.columns]
     [examples] = scope.connection.execute(f"select {', '.join(f'any_value({t})' for t in texts)} from raw").fetchall()
-    dated = _dates_among(scope, headers, settings)
+    dated = date_like(scope, headers, settings)
     return Survey(
         scope,
         [
-            Seen(header, text, example, *(("period", False) if header in dated else meaning(header)))
+            Seen(header, text, example, *(("period", False) if dated.get(header) else meaning(header)))
             for header, text, example in zip(headers, texts, examples, strict=True)
         ],
     )
-
-
-def _dates_among(scope: Scope, headers: list[str], settings: SourceSettings) -> set[str]:
-    readings = [dates.usual_date("text", "tidied", order) for order in (dates.DAY_FIRST, dates.MONTH_FIRST)]
-    if settings.date_format:
-        readings = [dates.formatted_date("text", "tidied", settings.date_format)]
-    texts = f"select unnest([{', '.join(map(literal, headers))}]) as text"
-    rows = scope.query(f"""
-        select text from (select text, {dates.tidy_date("text")} as tidied from ({texts}))
-        where coalesce({", ".join(readings)}) is not null
-    """)
-    return {row["text"] for row in rows}

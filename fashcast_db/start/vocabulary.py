@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from fashcast_db.names import snake_case
+from fashcast_db.sources.statuses import CANCELLED, STATUS_HEADER
 
 _NAMES = {
     "date": """day, order day, sales day, trading day, business day, created at, ordered at, sold at, sold on, placed,
@@ -54,8 +55,6 @@ _CODE = "id|no|nr|num|number|nummer|numero|code|codigo|codice|cod|kod|n"
 _BASIS = r"eur|euro|gbp|usd|chf|pln|sek|dkk|nok|brutto|netto|ttc|ht|(in|ex)c?l?_(vat|tax|mwst|btw)"
 _DATE_WORD = re.compile(r"(^|_)(date|fecha|data|dato)(_|$)|datum|(order|sales?|ship|invoice|transaction)date")
 _OTHER_DATE = re.compile(r"birth|geburt|naiss|nacim|releas|launch|updat|modif|export|print|due|expir|return|refund")
-_STATUS = re.compile(r"status|state|stage|statut|etat|estado|stato|(^|_)(type|typ|tipo)$|belegart")
-CANCELLED = re.compile(r"(?i)cancel|void|storn|annul|anul|abgebrochen|makuler")
 
 
 def _words(header: str) -> str:
@@ -93,4 +92,4 @@ def meaning(header: str) -> tuple[str | None, bool]:
             return kind, uncoded not in _FIRST
     if _DATE_WORD.search(words) and not _OTHER_DATE.search(words):
         return "date", False
-    return "status" if _STATUS.search(words) else None, False
+    return "status" if STATUS_HEADER.search(words) else None, False
