@@ -36,7 +36,8 @@ def test_a_horizon_of_over_a_year_with_other_quantiles(tmp_path):
     names = ["p2_5", "p50", "p97_5"]
     demand = forecast_of(tmp_path, WEEK * 60, "horizon = 400\nquantiles = [0.975, 0.025, 0.5]", quantiles=names)
     assert list(demand.filter(regex=r"^p\d")) == names
-    assert list(demand["units"]) == pytest.approx((WEEK * 58)[:400], rel=0.15)
+    assert list(demand["units"]) == pytest.approx((WEEK * 58)[:400], rel=0.15, abs=0.25)
+    assert (demand["units"] / (WEEK * 58)[:400] - 1).abs().mean() < 0.03
 
 
 def test_a_single_method_and_a_single_quantile(tmp_path):

@@ -19,6 +19,10 @@ from {{ ref('staging.sales_dates') }}
 {% set sales = query(survey)[0] %}
 {{ refuse_finer_grain(sales) }}
 
+{# From the last date of the sales to the first day that is not wholly known. #}
+{% set is_partial = sales.spacing == 'day' and has_rows(ref('staging.partial_day')) %}
+{% set may_idle = sales.spacing == 'day' and grain != 'day' %}
+{% set days_on = 0 if is_partial else '1 + next_trade.idle_days' if may_idle else 1 %}
 {% set span %}
 with dates as (
     select date from {{ ref('staging.sales_dates') }}
@@ -44,15 +48,7 @@ first_unknown as (
     select
         covered.first_day,
         covered.last_sale,
-        {% if as_of %}
-        {{ add_days('date ' ~ as_of | literal, 1) }} as date
-        {% elif has_rows(ref('staging.partial_day')) and sales.spacing == 'day' %}
-        covered.last_sale as date
-        {% elif grain == 'day' or sales.spacing != 'day' %}
-        {{ add_days('covered.last_sale', 1) }} as date
-        {% else %}
-        {{ add_days('covered.last_sale', '1 + next_trade.idle_days') }} as date
-        {% endif %}
+        {{ add_days('date ' ~ as_of | literal, 1) if as_of else add_days('covered.last_sale', days_on) }} as date
     from covered
     cross join next_trade
 )
