@@ -113,9 +113,15 @@ def _detect_encoding(file: DataFile) -> str:
     from charset_normalizer import from_bytes
 
     content = _sample(file)
-    # With a sample of one character, what counts is which encoding fits, not how much the text is like prose.
+    # With a sample of one character and no limit on its oddness, what counts is which encoding fits, not how much the
+    # text is like prose.
     found = from_bytes(
-        content, steps=1, chunk_size=1, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=99,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,
     ).best()
     if found is None:
         raise UnicodeError
