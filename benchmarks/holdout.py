@@ -10,7 +10,9 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from fashcast_db import Project
 from fashcast_db.errors import FashcastError
 from fashcast_db.quoting import identifier
+from fashcast_db.runner import Runner
 from fashcast_db.settings import Settings, load_settings
+from fashcast_db.warehouse import open_work
 
 # Each source's rows as they were known at the cut-off. Nobody is told the weather that followed.
 KNOWN = {
@@ -26,6 +28,7 @@ KNOWN = {
 STAGING = ["span", "sales_days", *KNOWN]
 
 # Every period of each series that had a sales line by the cut-off and had not ended. No row means no sale.
+# The naive forecast repeats the last season: seven days, or one week or month.
 ACTUALS = """
 with series as (
     select distinct sku, store from staging.sales_days
@@ -35,7 +38,10 @@ with series as (
 ),
 
 periods as (
-    select cast($cutoff + 1 + range * $period as date) as date from range($horizon)
+    select
+        cast($cutoff + 1 + range * $period as date) as date,
+        cast($cutoff + 1 + (range % $season - $season) * $period as date) as repeats
+    from range($horizon)
 ),
 
 sold as (
@@ -43,21 +49,28 @@ sold as (
     from staging.sales group by all
 )
 
-select sku, store, date, coalesce(units, 0) as actual
-from series cross join periods left join sold using (sku, store, date)
+select series.sku, series.store, periods.date, coalesce(sold.units, 0) as actual, coalesce(earlier.units, 0) as naive
+from series
+cross join periods
+left join sold on (series.sku, series.store, periods.date) = (sold.sku, sold.store, sold.date)
+left join sold as earlier on (series.sku, series.store, periods.repeats) = (earlier.sku, earlier.store, earlier.date)
 """
 
 
 def hold_out(project: Project, scratch: Path) -> str:
-    """Writes actuals.parquet and a folder for each contestant, and says what was held out."""
+    """Writes actuals.parquet and a folder for each contestant, and says what was held out.
+
+    Staging runs in a scratch database. Only a source that is a database writes in the project, to .fashcast/fetched.
+    """
     settings = load_settings(project.path)
-    with project.runner() as runner:
-        runner.run(f"staging.{name}" for name in STAGING)
-        cutoff = _cutoff(runner.connection, settings)
+    with open_work(scratch / "staging/work.duckdb", settings.memory_limit) as connection:
+        Runner(connection, project.graph(settings), lambda *_: None).run(f"staging.{name}" for name in STAGING)
+        cutoff = _cutoff(connection, settings)
 
         def rows(query: str) -> DuckDBPyRelation:
             query = query.replace("$cutoff", f"date '{cutoff}'").replace("$horizon", str(settings.horizon))
-            return runner.connection.sql(query.replace("$period", f"interval 1 {settings.grain}"))
+            query = query.replace("$season", "7" if settings.grain == "day" else "1")
+            return connection.sql(query.replace("$period", f"interval 1 {settings.grain}"))
 
         [(series, units)] = rows(ACTUALS).aggregate("count(distinct (sku, store)), sum(actual)").fetchall()
         if not units:

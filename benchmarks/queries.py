@@ -12,6 +12,8 @@ RUNS = 5
 CALLS = {
     "outlook()": "from outlook((select max(sku) from forecast.products where sku <> 'all'))",
     "sells_out_within()": "from sells_out_within(14)",
+    "coverage()": "select coverage(actual, p10, p90) from evaluation.backtest",
+    "pinball_loss()": "select pinball_loss(actual, p90, 0.9) from evaluation.backtest",
     **{
         f"{name}()": f"select {name}(actual, units) from evaluation.backtest"
         for name in ("wape", "bias", "mape", "mae", "mse", "rmse", "r2")
