@@ -38,6 +38,9 @@ def load_graph(
         outlines.clear()
     macros = Macros([BUILT_IN_MACROS, project / "macros"], variables(settings), outlines.setdefault(version, {}))
     models = _in_use(find_models(BUILT_IN_MODELS, project / "models", macros), settings, also)
+    for model in models:
+        # Much that changes in the sources changes nothing here, such as sales after as_of.
+        model.is_compared = model.folder == "staging" or "compared" in model.header.tags
     return with_history(project, [*source_models(project, settings), *models], salt=version)
 
 

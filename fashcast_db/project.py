@@ -14,7 +14,7 @@ from fashcast_db.errors import FashcastError
 from fashcast_db.history import recording
 from fashcast_db.memo import Memo
 from fashcast_db.pipeline import load_graph
-from fashcast_db.runner import Graph, Progress, Runner
+from fashcast_db.runner import Graph, Progress, Runner, silent
 from fashcast_db.settings import Settings, load_settings
 from fashcast_db.summary import Checked, Summary, read_forecast
 from fashcast_db.workbench.effect import Comparison, effect_of_changes, ingredients
@@ -33,10 +33,6 @@ _RESERVED_FOLDERS = {"meta", "scratch", "rerun", "temp", "system", "information_
 _RESERVED_FOLDERS |= {"work", "warehouse"}
 
 
-def _silent(model: str, number: int, total: int) -> None:
-    """The default progress callback."""
-
-
 class Project:
     """A folder with fashcast.toml, data/ and perhaps models/. Its files are read afresh at each call."""
 
@@ -47,14 +43,14 @@ class Project:
         self._work = self._private / "work.duckdb"
         self._backend: LiveBackend | None = None
 
-    def build(self, progress: Progress = _silent) -> Summary:
+    def build(self, progress: Progress = silent) -> Summary:
         """Runs what changed and publishes. `progress(model, number, total)` is called as each model starts."""
         try:
             return self._build(progress)
         except warehouse.DamagedWork:
             return self._build(progress)
 
-    def check(self, progress: Progress = _silent) -> Checked:
+    def check(self, progress: Progress = silent) -> Checked:
         """Runs and audits every model that needs no training, and looks for leaks in every feature."""
         with self._workbench(progress) as (queries, leak_check):
             runner, graph = queries.runner, queries.runner.graph
@@ -63,7 +59,7 @@ class Project:
             leaks = leak_check.run(everything=True)
             return Checked(tuple(records), tuple(warehouse.data_notes(runner.connection, graph, records)), leaks)
 
-    def rank(self, progress: Progress = _silent) -> dict[str, Comparison]:
+    def rank(self, progress: Progress = silent) -> dict[str, Comparison]:
         """Each feature family's backtest error without it (`before`) and with it (`after`), the most useful first."""
         with self._workbench(progress) as (queries, leak_check):
             leak_check.run(everything=False)
@@ -99,7 +95,7 @@ class Project:
 
     @contextmanager
     def runner(
-        self, progress: Progress = _silent, settings: Settings | None = None, also: Collection[str] = ()
+        self, progress: Progress = silent, settings: Settings | None = None, also: Collection[str] = ()
     ) -> Iterator[Runner]:
         """Locks the project, and gives a runner of its models in the work database."""
         try:

@@ -136,3 +136,32 @@ def test_damaged_memos_are_made_again(bare_project, text):
     for path in (bare_project / ".fashcast").glob("*.json"):
         path.write_bytes(text.encode("latin-1"))
     assert Project(bare_project).build().ran == ()
+
+
+def test_a_day_that_completes_no_week_trains_nothing_again(tmp_path):
+    project = write_project(
+        tmp_path / "shop", {"data/sales.csv": daily_sales(WEEKS * 3)}, "grain = 'week'\nhorizon = 4"
+    )
+    assert "learning.fitted" in Project(project).build().ran
+    write_project(project, {"data/sales.csv": daily_sales([*WEEKS * 3, 8])})
+    ran = Project(project).build().ran
+    assert "sources.sales" in ran
+    assert not [name for name in ran if name.startswith(("panel.", "features.", "learning.", "forecast.demand"))]
+    assert_as_if_clean(project, tmp_path / "clean")
+
+
+@pytest.mark.parametrize(
+    ("rows", "runs_again"),
+    [
+        ("values (2, 'b'), (1, 'a')", False),
+        ("values (1, 'b'), (2, 'a')", True),
+        ("values (1, 'a'), (2, 'b'), (2, 'b'), (2, 'b')", True),
+        ("values (1::bigint, 'a'), (2, 'b')", True),
+    ],
+)
+def test_readers_of_a_compared_model_run_only_if_its_rows_differ(bare_project, rows, runs_again):
+    write_project(bare_project, {"models/mine/reader.sql": "from {{ ref('mine.rows') }}"})
+    for values in ("values (1, 'a'), (2, 'b')", rows):
+        write_project(bare_project, {"models/mine/rows.sql": f"-- tags: compared\nfrom ({values})"})
+        ran = Project(bare_project).build().ran
+    assert ("mine.rows" in ran, "mine.reader" in ran) == (True, runs_again)

@@ -153,7 +153,9 @@ def days(count, skip=()):
     ],
 )
 def test_span(tmp_path, dates, settings, span):
-    assert rows(stage(tmp_path, sales_on(dates), settings), "staging.span") == [span]
+    covered = "select first_day, {{ last_day_covered() }}, as_of, spacing from {{ ref('staging.span') }}"
+    write_project(tmp_path, {"models/mine/span.sql": covered})
+    assert rows(stage(tmp_path, sales_on(dates), settings, ["mine.span"]), "mine.span") == [span]
 
 
 def test_as_of_inside_a_period_is_moved_back_and_noted(tmp_path):

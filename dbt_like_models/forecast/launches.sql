@@ -37,7 +37,7 @@ running as (
         sum(to_come * to_come) over life as squares,
         to_come + (shared_dispersion + own_dispersion + {{ day_dispersion }}) * to_come * to_come as variance
     from periods
-    window life as (partition by sku order by period)
+    window life as (partition by sku order by period rows unbounded preceding)
 ),
 
 -- The days of one week share their luck.
@@ -68,7 +68,7 @@ select
 from totals
 {{ join_quantiles('totals.to_come', 'totals.variance', 'totals.is_whole') }}
 {{ join_quantiles('totals.total', 'totals.total_variance', 'totals.is_whole', 'sums') }}
-window life as (partition by totals.sku order by totals.period)
+window life as (partition by totals.sku order by totals.period rows unbounded preceding)
 order by totals.sku, totals.period
 {% else %}
 {{ no_rows(

@@ -6,5 +6,7 @@ from fashcast_db.steps.predicting import predict_each_origin
 
 def model(ctx: Context) -> Mapped:
     stored = ctx.ref("learning.fitted").to_pyarrow().to_pylist()
-    predictors = {row["fit_origin"]: BoostedDemand.from_json(row["model"]).predict_with_miss for row in stored}
-    return predict_each_origin(ctx, predictors, ["units", "miss"])
+    learners = {row["fit_origin"]: BoostedDemand.from_json(row["model"]) for row in stored}
+    predictors = {origin: learner.predict_with_miss for origin, learner in learners.items()}
+    used = {name for learner in learners.values() for name in learner.encoder_.columns_}
+    return predict_each_origin(ctx, predictors, ["units", "miss"], reads=used)

@@ -13,8 +13,8 @@ select
     'sales' as source,
     'no_sales_before_as_of' as kind,
     0 as rows,
-    'The last sales line is of ' || last_sale || ', before as_of. '
+    'The last sales line is of ' || {{ last_day_covered() }} || ', before as_of. '
     || 'Days without a sale are usual here, so these are zeros.' as message
 from {{ ref('staging.span') }}
-where {{ as_of is not none }} and last_sale < as_of
+where {{ as_of is not none }} and {{ last_day_covered() }} < as_of
     and not exists (select 1 from {{ ref('panel.gaps') }} as gaps where gaps.is_trailing)

@@ -4,7 +4,7 @@ with sales as (
         span.spacing,
         sum(dates.lines) as lines,
         max(dates.date) as latest,
-        max(span.last_sale) as last_sale
+        {{ last_day_covered() }} as last_sale
     from {{ ref('staging.span') }} as span
     cross join {{ ref('staging.sales_dates') }} as dates
     where span.spacing <> 'day'

@@ -1,5 +1,6 @@
 -- The periods in which a series lacked stock. `lost_days` are those lost to that alone, and `in_stock` is the share
 -- of its open days that was left. One row per series_id and period.
+-- tags: compared
 -- skip_unless: panel.stock_outs
 
 with closed as (select * from {{ ref('panel.closed_days') }}),

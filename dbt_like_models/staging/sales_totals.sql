@@ -16,7 +16,7 @@ with lines as (
     select
         sales.*,
         span.as_of,
-        {{ days_between('sales.date', 'span.last_sale') }} as age,
+        {{ days_between('sales.date', last_day_covered()) }} as age,
         {{ draw(days_between("date '1900-01-01'", 'sales.date'), 0, seed=3) }} < 0.5 as is_drawn
     from {{ ref('sources.sales') }} as sales
     cross join {{ ref('staging.span') }} as span

@@ -1,6 +1,5 @@
 -- The stretch of time that the sales cover, in one row.
 -- column first_day: The first day that the sales cover.
--- column last_sale: The last day that the sales cover.
 -- column as_of: The last day whose sales the forecast knows. It always ends a period.
 -- column spacing: What one row of the sales covers: a day, a week or a month.
 {% set survey %}
@@ -61,4 +60,5 @@ select
 from first_unknown
 {% endset %}
 {{ refuse_as_of(sales, query(span)[0]) }}
-{{ span }}
+{# Without last_sale, so that a day which completes no period changes nothing. #}
+select first_day, as_of, spacing from ({{ span }}) as span

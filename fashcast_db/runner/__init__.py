@@ -3,7 +3,9 @@
 from fashcast_db.runner.graph import Graph, find_models, model_paths
 from fashcast_db.runner.macros import Macros
 from fashcast_db.runner.model import Header, Model, Note, Outcome, Scope, digest
-from fashcast_db.runner.run import Progress, Record, Runner, relation_of
+from fashcast_db.runner.records import Record, relation_of
+from fashcast_db.runner.run import Runner, silent
+from fashcast_db.runner.schedule import Progress
 
 __all__ = [
     "Graph",
@@ -20,4 +22,5 @@ __all__ = [
     "find_models",
     "model_paths",
     "relation_of",
+    "silent",
 ]

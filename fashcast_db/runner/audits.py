@@ -35,10 +35,10 @@ def audit(model: Model, conditions: Iterable[str], scope: Scope) -> None:
         queries = {f"grain: {', '.join(grain)}": repeated} | queries
     for name, query in queries.items():
         try:
-            [found] = scope.query(f"select count(*) as count from ({query})")
+            count = scope.count(f"({query})")
         except duckdb.Error as error:
             raise FashcastError(
                 f"{model.place()}: `{name}` cannot run. {str(error).partition('LINE')[0].strip()}"
             ) from None
-        if found["count"]:
-            raise AuditFailure(model, name, found["count"], query)
+        if count:
+            raise AuditFailure(model, name, count, query)

@@ -59,10 +59,13 @@ class Graph:
             raise FashcastError(
                 f"Models refer to each other in a cycle: {' -> '.join(cycle)}. Remove one ref in:{places}"
             ) from None
+        self.own_keys = {  # the part of each key that owes nothing to the model's inputs
+            name: digest(salt, duckdb.__version__, name, model.fingerprint, model.is_own, self.inputs[name])
+            for name, model in self.models.items()
+        }
         self.keys: dict[str, str] = {}
         for name in self.order:
-            model, inputs = self.models[name], [self.keys[other] for other in self.inputs[name]]
-            self.keys[name] = digest(salt, duckdb.__version__, name, model.fingerprint, model.is_own, inputs)
+            self.keys[name] = digest(self.own_keys[name], [self.keys[other] for other in self.inputs[name]])
 
     def __getitem__(self, name: str) -> Model:
         if name not in self.models:

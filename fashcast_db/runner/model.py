@@ -107,6 +107,7 @@ class Outcome:
     sql: str = ""
     audits: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
+    is_skipped: bool = False
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,10 @@ class Variation:
     replace: Mapping[str, str]
     narrow: Mapping[str, str]  # some of a model's own rows, which are no reason to run anything again
     hold: Collection[str]  # models that keep their real rows
+
+    @property
+    def queries(self) -> dict[str, str]:
+        return {**self.narrow, **self.replace}
 
 
 @dataclass(frozen=True)
@@ -145,6 +150,13 @@ class Scope:
     def has_rows(self, relation: str, where: str = "true") -> bool:
         return bool(self.query(f"select 1 from {relation} where {where} limit 1"))
 
+    def count(self, relation: str) -> int:
+        return int(self.query(f"select count(*) as rows from {relation}")[0]["rows"])
+
+    def checksum(self, relation: str) -> str:
+        """Of the columns and the rows, in whatever order the rows are."""
+        return digest(self.columns(relation), self.query(f"select sum(hash(hash(*columns(*)))) from {relation}"))
+
 
 @dataclass(kw_only=True)
 class Model(ABC):
@@ -157,6 +169,8 @@ class Model(ABC):
     path: Path | None = None
     is_own: bool = False  # its file is the project's, not a built-in one
     takes_turns: bool = False  # of such models, one runs at a time
+    is_compared: bool = False  # its readers run again only if its rows differ from the last time
+    reruns: bool = False  # it runs other models, and so depends on more than its inputs' rows
     macro_files: Collection[Path] = ()
     refs: Mapping[str, int] = field(default_factory=dict)  # input, or `folder.*`, and the line that names it
 

@@ -36,10 +36,12 @@ class PythonModel(Model):
             raise FashcastError(f"{path}, line {error.lineno}: {error.msg}") from None
         refs: dict[str, int] = {}
         variables: dict[str, Any] = {}
+        reruns = False
         for node, line in _own_and_shared_nodes(tree):
             match node:
-                case ast.Call(func=ast.Attribute(attr="ref" | "rerun"), args=[ast.Constant(value=str(ref))]):
+                case ast.Call(func=ast.Attribute(attr="ref" | "rerun" as call), args=[ast.Constant(value=str(ref))]):
                     refs[ref] = line
+                    reruns |= call == "rerun"
                 case ast.Call(func=ast.Attribute(attr="var"), args=[ast.Constant(value=str(variable))]):
                     variables |= {variable: macros.variables[variable]} if variable in macros.variables else {}
         header = Header.parse(text, "#", path)
@@ -52,6 +54,7 @@ class PythonModel(Model):
             refs=dict.fromkeys(header.skip_unless, 0) | refs,
             fingerprint=digest(text, variables),
             definition=digest(text),
+            reruns=reruns,
             tree=tree,
             variables=variables,
         )

@@ -91,7 +91,6 @@ def _tune(ctx: Context, fits: _Fits, plans: list[Plan], grid: Grid, name: str) -
 
 
 def _pulled(examples: ibis.Table) -> pd.DataFrame:
-    rows: pd.DataFrame = (
-        examples.order_by("series_id", "example_number").to_pyarrow().to_pandas(strings_to_categorical=True)
-    )
-    return rows
+    """In a fixed order. Sorting their keys here takes a fraction of the time that sorting whole rows in SQL does."""
+    rows: pd.DataFrame = examples.to_pyarrow().to_pandas(strings_to_categorical=True, date_as_object=False)
+    return rows.sort_values(["series_id", "example_number"], ignore_index=True)

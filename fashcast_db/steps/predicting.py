@@ -1,6 +1,6 @@
 """Streams the examples to forecast through the learner that was fitted for their origin."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 
 import ibis
@@ -15,8 +15,13 @@ from fashcast_db.steps.threads import OneThreadEach
 Predictor = Callable[[pd.DataFrame], Floats | Sequence[Floats]]
 
 
-def predict_each_origin(ctx: Context, predictors: Mapping[date, Predictor], columns: Sequence[str]) -> Mapped:
-    """One row per series_id and example_number. A predictor returns one array for each of the `columns`."""
+def predict_each_origin(
+    ctx: Context, predictors: Mapping[date, Predictor], columns: Sequence[str], reads: Collection[str] | None = None
+) -> Mapped:
+    """One row per series_id and example_number. A predictor returns one array for each of the `columns`.
+
+    Where `reads` lists the features that the predictors use, no others are fetched.
+    """
     threads = OneThreadEach()
 
     def predict(batch: pa.RecordBatch) -> pa.RecordBatch:
@@ -25,11 +30,15 @@ def predict_each_origin(ctx: Context, predictors: Mapping[date, Predictor], colu
         for fit_origin, predictor in predictors.items():
             if (own := (rows["fit_origin"] == np.datetime64(fit_origin)).to_numpy()).any():
                 with threads.working():
-                    values[:, own] = predictor(rows[own])
+                    values[:, own] = predictor(rows if own.all() else rows[own])
         keys = {name: batch[name] for name in ("series_id", "example_number")}
         return pa.record_batch(keys | dict(zip(columns, values, strict=True)))
 
-    return ctx.map_batches(predict, *_in_parts(ctx, ctx.ref("learning.to_predict")))
+    examples = ctx.ref("learning.to_predict")
+    wanted = (
+        examples.columns if reads is None else sorted({"series_id", "example_number", "fit_origin", "base", *reads})
+    )
+    return ctx.map_batches(predict, *(part.select(*wanted) for part in _in_parts(ctx, examples)))
 
 
 def _in_parts(ctx: Context, examples: ibis.Table) -> list[ibis.Table]:
@@ -39,4 +48,4 @@ def _in_parts(ctx: Context, examples: ibis.Table) -> list[ibis.Table]:
         )
         for part in ctx.ref("learning.parts").to_pyarrow().to_pylist()
     ]
-    return [part.drop("sku") for part in parts or [examples]]
+    return parts or [examples]

@@ -7,7 +7,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from fashcast_db.errors import FashcastError
-from fashcast_db.runner.run import OUT_OF_MEMORY
+from fashcast_db.runner.schedule import OUT_OF_MEMORY
 
 # Python, its libraries and the training sample, none of which grows with the number of series.
 _RESERVED_BYTES = 500_000_000

@@ -49,3 +49,9 @@ day
         ~ '. Add more sales, or set a finer grain or a later as_of in fashcast.toml.') }}
 {%- endif -%}
 {%- endmacro %}
+
+{# The last day that the sales cover, also after as_of. #}
+{% macro last_day_covered() -%}
+{%- set last_day = period_end('max(date)', sales_spacing()) -%}
+date {{ query('select %s as day from %s' % (last_day, ref('staging.sales_dates')))[0].day | literal }}
+{%- endmacro %}
