@@ -1,5 +1,5 @@
 -- Where the date falls in the week, the month and the year. With less than a year of history, its place in the year
--- would only stand for the trend.
+-- would only stand for the trend. The day of the year is left out, since trees would learn single dates by it.
 -- grain: date
 {% set has_a_year = has_rows(ref('panel.calendar'), 'cycle <= -' ~ cycles_per_year()) %}
 
@@ -12,7 +12,6 @@ select
     {% if has_a_year %}
     month(date) as month,
     weekofyear({{ middle_of('date') }}) as week,
-    dayofyear(date) as day_of_year,
     {% endif %}
     date
 from {{ ref('panel.calendar') }}

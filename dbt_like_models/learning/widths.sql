@@ -44,8 +44,27 @@ scores as (
     from ratios as bands
     inner join levels on {{ same(['fold', 'level', 'width'], 'bands', 'levels') }}
     inner join evidence on bands.fold = evidence.fold
+),
+
+best as (
+    select fold, level, size_band, width
+    from scores
+    qualify row_number() over (partition by fold, level, size_band order by round(score, 6), width) = 1
+),
+
+pooling as (
+    {% call(name, keys) each_rollup('union all') %}
+    select '{{ name }}' as level, 1 - count(distinct {{ name }}) / count(*) as share from {{ ref('panel.groups') }}
+    {% endcall %}
 )
 
-select fold, level, size_band, width
-from scores
-qualify row_number() over (partition by fold, level, size_band order by round(score, 6), width) = 1
+-- A roll-up's errors are mostly common to all its rows, so a cycle is one observation of them. Few observations call
+-- for a wider band: Student's t with n degrees of freedom is about 1 + 1.7 / n times the normal's variance at p90.
+select
+    best.fold,
+    best.level,
+    best.size_band,
+    best.width * (1 + 1.7 * coalesce(pooling.share, 0) * {{ periods_per_cycle() }} / evidence.periods) as width
+from best
+inner join evidence on best.fold = evidence.fold
+left join pooling on best.level = pooling.level

@@ -16,6 +16,7 @@ from fashcast_db.learners.log_linear import LogLinear
 from fashcast_db.learners.loss import Floats, RobustPoisson
 
 ROWS_PER_LEAF = 1500
+LEAST_DEPTH = 5
 MISS_ROWS = 30_000
 MISS_TREES = 12
 LARGEST_MISS = 10  # as a multiple of the forecast
@@ -124,6 +125,8 @@ class BoostedDemand(DemandLearner):
             "objective": lambda score, _: loss.derivatives(start * np.exp(score, dtype=np.float32)),
             "learning_rate": self.learning_rate,
             "num_leaves": leaves,
+            # Long branches single out dates, and slow both fitting and predicting.
+            "max_depth": max(LEAST_DEPTH, int(np.log2(leaves))),
             "lambda_l2": 1 + 1000 * noise / min(1, self.years),
             "min_data_in_leaf": round(30 * self.repeats),
             "max_delta_step": 1,
