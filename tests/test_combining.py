@@ -201,5 +201,6 @@ def test_the_seasonal_average_gets_the_share_that_did_best_on_earlier_folds(tmp_
     for origin, share in shares.items():
         known = rows[rows["date"] <= origin]
         gap, miss = (known[name] - known["lightgbm"] for name in ("seasonal_average", "actual"))
-        assert share == min([0, 0.25, 0.5], key=lambda tried: (tried * gap - miss).abs().sum())
+        errors = {tried: (tried * gap - miss).abs().sum() for tried in [0, 0.25, 0.5, 1]}
+        assert share == (min([0, 0.25, 0.5], key=errors.get) if errors[1] <= 1.25 * errors[0] else 0)
     assert (shares > 0).all() == own_seasons

@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from fashcast_db.learners.boosting import BoostedDemand
 from fashcast_db.runner.context import BATCH_ROWS, Context
+from fashcast_db.steps.predicting import in_parts
 
 SCHEMA = pa.schema({"cell": "int32", "period": "int32", "driver": "string", "effect": "float32"})
 
@@ -14,7 +15,9 @@ def model(ctx: Context) -> pa.Table:
     learner = BoostedDemand.from_json(live["model"])
     drivers = {row["feature"]: row["driver"] for row in ctx.ref("drivers.names").to_pyarrow().to_pylist()}
     columns = ["cell", "period", "series_id", "weight", "base", *learner.encoder_.columns_]
-    examples = ctx.ref("drivers.examples").select(columns).to_pyarrow()
+    examples = pa.concat_tables(
+        part.select(columns).to_pyarrow() for part in in_parts(ctx, ctx.ref("drivers.examples"))
+    )
     # In a fixed order, since the last digits of a sum depend on it.
     examples = examples.sort_by([(key, "ascending") for key in columns[:3]]).combine_chunks()
     results = []

@@ -2,7 +2,7 @@
 -- grain: fit_origin
 {% set fewest_examples = 150 %}
 {% set fewest_cycles = 5 %}
-{% set backtest_examples = 45000 %}
+{% set backtest_examples = 45000 if preset == 'thorough' else 30000 %}
 
 with examples as (
     select period, count(*) as examples
@@ -28,6 +28,6 @@ select
     fit_origin,
     origin_period,
     cycles / {{ cycles_per_year() }} as years,
-    case when fold = 0 then 1 else least(1, {{ backtest_examples }} / examples) end as share
+    case when fold = 0 then 1 else least(1, greatest(0.3, {{ backtest_examples }} / examples)) end as share
 from known
 where examples >= {{ fewest_examples }} and cycles >= {{ fewest_cycles }} and {{ trains }}

@@ -1,7 +1,7 @@
 -- The (sku, store, origin) to learn from or to forecast: every series at a fold's origin, and a sample at the others.
 -- grain: sku, store, origin
-{% set training_rows = 150000 %}
-{% set steps_per_origin = 6 %}
+{% set fewest_rows, most_rows = 150000 if preset == 'thorough' else 80000, 300000 %}
+{% set steps_per_origin = 4 %}
 
 with series as (select * from {{ ref('panel.series') }}),
 
@@ -25,16 +25,25 @@ lifetimes as (
 ),
 
 -- Each origin's share of the sample depends on nothing that sold after it.
-{% set all_steps = 'sum(cycle_ends.recency * cycle_ends.known_steps) over ()' %}
-rates as (
+shares as (
     select
         cycle_ends.*,
-        {{ divide(training_rows ~ ' * cycle_ends.recency', all_steps) }} / (
+        {{ divide('cycle_ends.recency', 'sum(cycle_ends.recency * cycle_ends.known_steps) over ()') }} as share,
+        (
             select greatest(sum(lifetimes.series_count), 1) from lifetimes
             where lifetimes.known_period <= cycle_ends.origin_period
                 and lifetimes.last_period > cycle_ends.origin_period
-        ) as row_rate
+        ) as series_count
     from cycle_ends
+),
+
+-- The sample is a fifth of the forecast's rows, so that fitting stays a small part of a build of any size.
+rates as (
+    select
+        *,
+        least(greatest(series_count * {{ horizon }} / 5, {{ fewest_rows }}), {{ most_rows }}) * share / series_count
+            as row_rate
+    from shares
 ),
 
 split_rates as (

@@ -15,9 +15,9 @@ from fashcast_db.learners.encoding import Encoder
 from fashcast_db.learners.log_linear import LogLinear
 from fashcast_db.learners.loss import Floats, RobustPoisson
 
-ROWS_PER_LEAF = 1500
+ROWS_PER_LEAF = 1200
 LEAST_DEPTH = 5
-MISS_ROWS = 30_000
+MISS_ROWS = 20_000
 MISS_TREES = 12
 LARGEST_MISS = 10  # as a multiple of the forecast
 

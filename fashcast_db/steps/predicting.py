@@ -38,10 +38,11 @@ def predict_each_origin(
     wanted = (
         examples.columns if reads is None else sorted({"series_id", "example_number", "fit_origin", "base", *reads})
     )
-    return ctx.map_batches(predict, *(part.select(*wanted) for part in _in_parts(ctx, examples)))
+    return ctx.map_batches(predict, *(part.select(*wanted) for part in in_parts(ctx, examples)))
 
 
-def _in_parts(ctx: Context, examples: ibis.Table) -> list[ibis.Table]:
+def in_parts(ctx: Context, examples: ibis.Table) -> list[ibis.Table]:
+    """A large chain's examples with their features, in parts that are each joined in memory."""
     parts = [
         examples.filter(
             examples["origin"] == part["origin"], examples["sku"].between(part["first_sku"], part["last_sku"])
