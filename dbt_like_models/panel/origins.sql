@@ -73,5 +73,7 @@ pairs as (
         and series.last_period > split_rates.origin_period
 )
 
+-- The examples and their features keep this order, so a reader of one origin or range of products skips the rest.
 select * from pairs
 where training_steps > 0 or scored_steps > 0
+order by origin, sku, store
