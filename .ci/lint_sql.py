@@ -20,7 +20,7 @@ from sqlfluff.core.templaters.base import RawFileSlice, TemplatedFileSlice
 from fashcast_db import Project
 from fashcast_db.demo import write_demo
 from fashcast_db.errors import FashcastError
-from fashcast_db.pipeline import BUILT_IN_MODELS, load_graph
+from fashcast_db.pipeline import BUILT_IN_MODELS
 from fashcast_db.quoting import identifier, literal
 from fashcast_db.runner import Runner, Scope, model_paths, relation_of
 from fashcast_db.runner.sql_model import SqlModel
@@ -94,7 +94,7 @@ def lint(paths: list[Path], fix: bool) -> int:
         settings = Settings(country="DE", methods=["lightgbm", "moving_average", "croston"])
         every_sql_model = [name for name, path in model_paths(BUILT_IN_MODELS).items() if path.suffix == ".sql"]
         with Project(folder).runner() as runner:
-            runner.graph = load_graph(Path(folder), settings, also=every_sql_model)
+            runner.graph = Project(folder).graph(settings, also=every_sql_model)
             linter = Linter(config=config)
             linter.templater = ModelTemplater(runner)
             result = linter.lint_paths(tuple(map(str, paths)), fix=fix, apply_fixes=fix, processes=1)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -20,14 +20,20 @@ def warm_up(python: str = sys.executable, modules: str = "fashcast_db.cli.app, i
     subprocess.run([python, "-c", f"import {modules}"], check=True)
 
 
-def measure(*command: str | Path) -> dict[str, float]:
-    """Wall time, and the most memory that the process and its children held at once."""
+def family(process: psutil.Process) -> list[psutil.Process]:
+    return [process, *process.children(recursive=True)]
+
+
+def measure(
+    *command: str | Path, counted: Callable[[psutil.Process], list[psutil.Process]] = family
+) -> dict[str, float]:
+    """Wall time, and the most memory that the `counted` processes held at once."""
     samples, ended = [0], threading.Event()
 
     def sample(process: psutil.Process) -> None:
         while not ended.wait(SAMPLE_SECONDS):
             with contextlib.suppress(psutil.Error):
-                samples.append(sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]))
+                samples.append(sum(member.memory_info().rss for member in counted(process)))
 
     with TemporaryFile("w+", encoding="utf-8") as log:
         started = time.perf_counter()

@@ -5,10 +5,11 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from fashcast_db.engines import ProjectEngine
 from fashcast_db.errors import FashcastError
 from fashcast_db.history import with_history
 from fashcast_db.methods import refuse_missing_extras
-from fashcast_db.runner import Graph, Macros, Model, find_models
+from fashcast_db.runner import Graph, Macros, Model, digest, find_models
 from fashcast_db.settings import Settings
 from fashcast_db.sources import source_models
 
@@ -26,7 +27,11 @@ _ON_DEMAND = ("methods", "combining", "bench")
 
 
 def load_graph(
-    project: Path, settings: Settings, outlines: dict[str, Any] | None = None, also: Collection[str] = ()
+    project: Path,
+    settings: Settings,
+    engine: ProjectEngine,
+    outlines: dict[str, Any] | None = None,
+    also: Collection[str] = (),
 ) -> Graph:
     """The models that the settings use, and those in `also`.
 
@@ -41,7 +46,7 @@ def load_graph(
     for model in models:
         # Much that changes in the sources changes nothing here, such as sales after as_of.
         model.is_compared = model.folder == "staging" or "compared" in model.header.tags
-    return with_history(project, [*source_models(project, settings), *models], salt=version)
+    return with_history(project, [*source_models(project, settings, engine), *models], digest(version, engine.salt))
 
 
 def variables(settings: Settings) -> dict[str, Any]:

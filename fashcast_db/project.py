@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import duckdb
 
 from fashcast_db import warehouse
+from fashcast_db.engines import ProjectEngine, engine_of
 from fashcast_db.errors import FashcastError
 from fashcast_db.history import recording
 from fashcast_db.memo import Memo
@@ -25,6 +26,7 @@ from fashcast_db.workbench.ranking import rank_families
 
 if TYPE_CHECKING:
     import ibis
+    from pyspark.sql import SparkSession
 
     from fashcast_db.warehouse.live import LiveBackend
 
@@ -34,13 +36,17 @@ _RESERVED_FOLDERS |= {"work", "warehouse"}
 
 
 class Project:
-    """A folder with fashcast.toml, data/ and perhaps models/. Its files are read afresh at each call."""
+    """A folder with fashcast.toml, data/ and perhaps models/. Its files are read afresh at each call.
 
-    def __init__(self, path: str | os.PathLike[str] = ".") -> None:
+    `spark` is a session to run on. It makes Spark the engine, unless fashcast.toml names one.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] = ".", *, spark: "SparkSession | None" = None) -> None:
         self.path = Path(path).expanduser().absolute()
         self.warehouse = self.path / "warehouse.duckdb"
         self._private = self.path / ".fashcast"
         self._work = self._private / "work.duckdb"
+        self._spark = spark
         self._backend: LiveBackend | None = None
 
     def build(self, progress: Progress = silent) -> Summary:
@@ -55,6 +61,7 @@ class Project:
         with self._workbench(progress) as (queries, leak_check):
             runner, graph = queries.runner, queries.runner.graph
             trained = graph.downstream([JOINED, *(f"methods.{name}" for name in queries.settings.methods)]) - {JOINED}
+            runner.vet(name for name in graph.order if name in trained)
             records = runner.run(graph.models.keys() - trained)
             leaks = leak_check.run(everything=True)
             return Checked(tuple(records), tuple(warehouse.data_notes(runner.connection, graph, records)), leaks)
@@ -82,16 +89,11 @@ class Project:
         """A read-only DuckDB connection to the warehouse as it is now, or to the private work database."""
         return warehouse.open_for_reading(self._work if work else self.warehouse, self._private)
 
-    def graph(
-        self, settings: Settings | None = None, outlines: Memo | None = None, also: Collection[str] = ()
-    ) -> Graph:
+    def graph(self, settings: Settings | None = None, also: Collection[str] = ()) -> Graph:
         """The models that the settings use, and those in `also`. Nothing is run or locked."""
-        outlines = outlines or self._memo("outlines")
-        graph = load_graph(self.path, settings or load_settings(self.path), outlines.values, also)
-        for model in graph.models.values():
-            if model.folder in _RESERVED_FOLDERS:
-                raise FashcastError(f"{model.place()}: the name {model.folder} is reserved. Rename the folder.")
-        return graph
+        settings = settings or self._settings()
+        with engine_of(self.path, settings, self._spark) as engine:
+            return self._graph(settings, engine, self._memo("outlines"), also)
 
     @contextmanager
     def runner(
@@ -99,11 +101,12 @@ class Project:
     ) -> Iterator[Runner]:
         """Locks the project, and gives a runner of its models in the work database."""
         try:
-            outlines, settings = self._memo("outlines"), settings or load_settings(self.path)
-            graph = self.graph(settings, outlines, also)
-            with warehouse.open_work(self._work, settings.memory_limit) as connection:
-                outlines.save()
-                yield Runner(connection, graph, progress)
+            outlines, settings = self._memo("outlines"), settings or self._settings()
+            with engine_of(self.path, settings, self._spark) as engine:
+                graph = self._graph(settings, engine, outlines, also)
+                with warehouse.open_work(self._work, settings.memory_limit) as work, engine.working_in(work):
+                    outlines.save()
+                    yield Runner(work, graph, progress, engine)
         except (duckdb.OperationalError, duckdb.FatalException) as error:  # such as a full disk
             raise FashcastError(f"{self._work}: {error}") from error
         except BrokenPipeError:  # the reader of a command's output has left
@@ -113,10 +116,22 @@ class Project:
 
     @contextmanager
     def _workbench(self, progress: Progress) -> Iterator[tuple[Queries, LeakCheck]]:
-        settings = load_settings(self.path)
+        settings = self._settings()
         with self.runner(progress, settings) as runner:
             queries = Queries(runner, settings)
             yield queries, LeakCheck(queries, self.path, self._memo("leak_checks"))
+
+    def _settings(self) -> Settings:
+        settings = load_settings(self.path)
+        is_implied = self._spark is not None and "engine" not in settings.model_fields_set
+        return settings.model_copy(update={"engine": "spark"}) if is_implied else settings
+
+    def _graph(self, settings: Settings, engine: ProjectEngine, outlines: Memo, also: Collection[str]) -> Graph:
+        graph = load_graph(self.path, settings, engine, outlines.values, also)
+        for model in graph.models.values():
+            if model.folder in _RESERVED_FOLDERS:
+                raise FashcastError(f"{model.place()}: the name {model.folder} is reserved. Rename the folder.")
+        return graph
 
     def _memo(self, name: str) -> Memo:
         return Memo(self._private / f"{name}.json")
@@ -132,10 +147,12 @@ class Project:
             notes = warehouse.data_notes(connection, graph, records)
             forecast = read_forecast(connection, settings)
             meta = warehouse.meta_tables(graph, records, notes, started, forecast.as_of if forecast else None)
-            with recording(self.path, queries.runner, settings):
-                warehouse.publish(
-                    connection, warehouse.model_tables(graph) + meta, self.warehouse, self._private / "published"
-                )
+            engine = cast(ProjectEngine, queries.runner.engine)
+            with (
+                engine.publishing(warehouse.model_tables(graph)) as tables,
+                recording(self.path, queries.runner, settings),
+            ):
+                warehouse.publish(connection, tables + meta, self.warehouse, self._private / "published")
             last_build.values = ingredients(graph, settings)
             with suppress(OSError):  # the build is published, even if the disk is now full
                 last_build.save()

@@ -26,6 +26,7 @@ from fashcast_db.names import snake_case
 from fashcast_db.places import country_code
 from fashcast_db.runner.model import read_text
 from fashcast_db.source_settings import OneOrMany, SourceName, SourceSettings, Table
+from fashcast_db.spark.settings import SparkSettings
 
 __all__ = ["Settings", "SourceSettings", "load_settings"]
 
@@ -74,7 +75,9 @@ class Settings(Table):
         repr=False,
         description='a size of 1GB or more, with its unit and in quotes, such as "4GB"',
     )
-    engine: Annotated[Literal["duckdb"], _AnyCase] = "duckdb"
+    engine: Annotated[Literal["duckdb", "spark"], _AnyCase] = "duckdb"
+    # Like memory_limit. Its options may hold secrets, too.
+    spark: SparkSettings = Field(default=SparkSettings(), exclude=True, repr=False, description="a table, as [spark]")
     sources: dict[SourceName, SourceSettings] = Field(
         default={}, description="a table for each source, as [sources.sales]"
     )
@@ -212,7 +215,9 @@ def _explain_syntax(error: tomllib.TOMLDecodeError, path: Path, text: str) -> st
 
 def _explain(fault: ErrorDetails, path: Path, text: str) -> str:
     keys = [key for key in fault["loc"] if isinstance(key, str) and key != "[key]"][:3]
-    fields = (SourceSettings if len(keys) > 2 else Settings).model_fields
+    if keys[:1] == ["spark"]:
+        keys = keys[:2]
+    fields = (SourceSettings if len(keys) > 2 else SparkSettings if keys[:-1] == ["spark"] else Settings).model_fields
     name, context = keys[-1], fault.get("ctx", {})
     if len(keys) == 2 and fault["type"] == "value_error":
         advice = str(context["error"])
@@ -222,7 +227,7 @@ def _explain(fault: ErrorDetails, path: Path, text: str) -> str:
         choices = re.findall(r"'(\w+)'", context["expected"])
         advice = f"For {name}, {fault['input']!r} is not available. {suggest(str(fault['input']), choices)}"
     else:
-        wanted = fields[keys[0] if len(keys) == 2 else name].description
+        wanted = fields[name if name in fields and keys[:-1] != ["sources"] else keys[0]].description
         advice = f"{name} cannot have this value. {str(context.get('error', '')) or f'Write {wanted}.'}"
     lines = text.split("\n")
     number = _line_of(keys, lines)
@@ -231,7 +236,7 @@ def _explain(fault: ErrorDetails, path: Path, text: str) -> str:
 
 def _explain_name(name: str, known: Collection[str]) -> str:
     if name in Settings.model_fields:
-        return f"{name} is not a setting of a source. Move it above the first line in [brackets]."
+        return f"{name} does not belong in a table. Move it above the first line in [brackets]."
     if name in SourceSettings.model_fields:
         return f"{name} is a setting of one source. Move it under a line such as [sources.sales]."
     return f"The setting {name} is not available. {suggest(name.lower(), known)}"

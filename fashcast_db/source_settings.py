@@ -97,10 +97,10 @@ class SourceSettings(Table):
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
-        if bool(self.url) != bool(self.table) or (self.url and self.path):
+        if (self.url and not self.table) or (self.table and self.path):
             raise ValueError("A source has either a path, or both a url and a table.")
-        if self.url and self.fill_down:
-            raise ValueError("fill_down cannot be used with url: a table's rows have no order. Fill them in a view.")
+        if self.table and self.fill_down:
+            raise ValueError("fill_down cannot be used with table: a table's rows have no order. Fill them in a view.")
         if self.wide and self.wide.headers == self.wide.cells:
             raise ValueError("In wide, headers and cells must be different columns.")
         return self

@@ -16,6 +16,7 @@ import pytest
 from helpers import write_project
 from pyarrow import parquet as pq
 
+from fashcast_db.engines import ProjectEngine
 from fashcast_db.runner import Graph, Runner
 from fashcast_db.settings import load_settings
 from fashcast_db.sources import source_models
@@ -29,7 +30,7 @@ def read(folder, name, content, columns="date, sku, units", settings=""):
     write_project(folder, {f"data/{name}": content}, settings)
     model = "sources." + name.partition(".")[0].lower()
     with duckdb.connect() as connection:
-        records = Runner(connection, Graph(source_models(folder, load_settings(folder)))).run([model])
+        records = Runner(connection, Graph(source_models(folder, load_settings(folder), ProjectEngine()))).run([model])
         return connection.execute(f"select {columns} from {model} order by all").fetchall(), records[model].notes
 
 

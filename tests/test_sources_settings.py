@@ -10,10 +10,11 @@ from datetime import date, datetime, time, timedelta
 
 import duckdb
 import pytest
-from helpers import query, run_models, spawn, write_project
+from helpers import build_error, query, run_models, spawn, write_project
 from openpyxl import Workbook
 from test_sources import counts, parquet, read
 
+from fashcast_db.engines import ProjectEngine
 from fashcast_db.errors import FashcastError
 from fashcast_db.runner import Graph, Runner
 from fashcast_db.settings import load_settings
@@ -40,7 +41,7 @@ def read_all(folder, files, settings, columns="day(date), sku, store, units", so
     write_project(folder, files, f"[sources.{source}]\n{settings}".encode())
     model = f"sources.{source}"
     with duckdb.connect() as connection:
-        records = Runner(connection, Graph(source_models(folder, load_settings(folder)))).run([model])
+        records = Runner(connection, Graph(source_models(folder, load_settings(folder), ProjectEngine()))).run([model])
         rows = connection.execute(f"select {columns} from {model} order by all").fetchall()
     return rows, counts(records[model].notes)
 
@@ -368,3 +369,33 @@ def test_any_mix_of_files_and_settings_reads_the_same(tmp_path, seed):
     assert rows == sorted((day, store, "|".join(sku), units) for (day, store, sku), units in sold.items())
     assert notes.get("filtered_rows", 0) == 8 * (6 + overlaps) * has_cancelled
     assert notes.get("replaced_rows", 0) == 8 * overlaps
+
+
+def write_parts(folder):
+    """As Spark writes a table: several files for one date and store, and a key only in the folders' names."""
+    for store, part, units in [("007", 0, 1), ("007", 1, 2), ("8", 0, 4)]:
+        (own := folder / f"store={store}").mkdir(parents=True, exist_ok=True)
+        rows = f"select date '2025-01-06' as date, {units} as units, '{part}' as status"
+        duckdb.sql(rows).to_parquet(str(own / f"part-{part}.parquet"))
+    (folder / "_SUCCESS").touch()
+
+
+@pytest.mark.parametrize(
+    ("path", "settings", "expected"),
+    [
+        ("data/sales.parquet", "", [("007", 3), ("8", 4)]),
+        ("lake/lines", "[sources.sales]\npath = 'lake/lines'\nwhere = \"status <> '1'\"", [("007", 1), ("8", 4)]),
+    ],
+)
+def test_a_folder_of_parquet_files_is_one_table(tmp_path, path, settings, expected):
+    project = write_project(tmp_path / "sku=1", settings=settings)
+    write_parts(project / path)
+    run_models(project, "sources.sales")
+    sold = "select store, sum(units) from sources.sales where sku is null group by store order by store"
+    assert query(project, sold, work=True) == expected
+
+
+def test_the_folder_of_a_delta_table_is_refused(tmp_path):
+    write_parts(tmp_path / "data/sales.parquet")
+    (tmp_path / "data/sales.parquet/_delta_log").mkdir()
+    assert "whose files include deleted rows" in build_error(tmp_path)

@@ -8,16 +8,20 @@
 with poolings as (select * from {{ ref('bench.poolings') }} where method = 'chronos'),
 
 -- The largest members speak for a large pool, which spares a row for every series and period.
-largest as (
-    select members.*, poolings.periods, poolings.steps
-    from {{ ref('bench.members') }} as members
-    inner join poolings on {{ same(['method', 'origin_period'], 'members', 'poolings') }}
-    qualify
+ranked as (
+    select
+        members.*,
+        poolings.periods,
+        poolings.steps,
         row_number() over (
             partition by members.origin_period, members.pool
             order by members.share is null asc, members.weight desc, members.series_id asc
-        ) <= ceil({{ members_per_origin }} / poolings.pools)
+        ) <= ceil({{ members_per_origin }} / poolings.pools) as is_large
+    from {{ ref('bench.members') }} as members
+    inner join poolings on {{ same(['method', 'origin_period'], 'members', 'poolings') }}
 ),
+
+largest as (select * from ranked where is_large),
 
 lives as (
     select *, unnest(generate_series(first_period, least(last_period, origin_period + steps))) as period

@@ -9,7 +9,6 @@ from fashcast_db.learners.words import folded, words_of
 from fashcast_db.runner.context import Context, Mapped
 
 SCHEMA = pa.schema({"article_id": pa.int32(), "term": pa.string(), "word": pa.string(), "place": pa.int32()})
-term_of = cache(folded)
 
 
 def model(ctx: Context) -> Mapped:
@@ -17,7 +16,7 @@ def model(ctx: Context) -> Mapped:
 
 
 def split(texts: pa.RecordBatch) -> pa.RecordBatch:
-    rows = []
+    rows, term_of = [], cache(folded)
     for text in texts.to_pylist():
         firsts: dict[str, str] = {}
         for word in words_of(text["description"]):

@@ -15,7 +15,7 @@ with totals_of_members as (
         {% for name in ['units', 'deviation', 'shared'] %}
         coalesce(sum({{ exactly_summable('demand.' ~ name) }}), 0) as {{ name }},
         {% endfor %}
-        ceil(max(coalesce(products.lead_time_days, {{ lead_time_days }}))) as lead_days,
+        max(coalesce(products.lead_time_days, {{ lead_time_days }})) as lead_days,
         max(case when members.pool_sku is not null or members.sku = 'all' then nullif(products.pack_size, 0) end)
             as pack_size
     from {{ ref('panel.stock_pools') }} as members
@@ -43,7 +43,7 @@ select
     pools.last_day,
     pools.correlation,
     pools.pack_size,
-    case when pools.lead_days <= 730 then cast(pools.lead_days as integer) end as lead_days,
+    case when pools.lead_days <= 730 then cast(ceil(pools.lead_days) as integer) end as lead_days,
     stock.on_hand <= 0 and pools.first_day <= span.as_of
     and coalesce(first_arrivals.date > {{ next_day }}, true) as is_out
 from {{ ref('inventory.on_hand') }} as stock

@@ -25,7 +25,9 @@ members as (
 -- Volumes and curves are estimated in turn, so that the launches which reach an age do not lend it their size.
 {% for round in range(2) %}
 curved_{{ round }} as (
-    select *, {{ ratio_over('exposure * volume', 'origin, profile, age') }} as curve
+    select
+        origin, article_id, profile, age, units, exposure,
+        {{ ratio_over('exposure * volume', 'origin, profile, age') }} as curve
     from {{ 'members' if loop.first else 'sized_0' }}
 ),
 

@@ -45,7 +45,10 @@ grid as (
 
 {% for round in range(1, rounds + 1) %}
 curved_{{ round }} as (
-    select *, {{ ratio_over('exposure * volume * season', 'origin, age') }} as curve from fit_{{ round - 1 }}
+    select
+        origin, article_id, category, age, slot, units, exposure, season,
+        {{ ratio_over('exposure * volume * season', 'origin, age') }} as curve
+    from fit_{{ round - 1 }}
 ),
 
 sized_{{ round }} as (

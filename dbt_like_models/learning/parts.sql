@@ -1,5 +1,5 @@
 -- The examples to predict, shared out by origin and range of products, so that their features are joined in memory.
--- A filter on these two keys reaches every family that has them. Empty for a small chain, which is read whole.
+-- A filter on these two keys reaches every family that has them. Empty for a small chain, and on Spark.
 -- grain: origin, last_sku
 {% set examples_each = 2000000 %}
 
@@ -23,4 +23,4 @@ select folds.origin, product_ranges.first_sku, product_ranges.last_sku
 from folds
 cross join product_ranges
 cross join total
-where total.examples > {{ examples_each }}
+where total.examples > {{ examples_each }} and {{ engine == 'duckdb' }}

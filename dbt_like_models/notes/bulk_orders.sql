@@ -12,7 +12,7 @@ select
     1 as rows,
     concat(
         'A bulk order of ', cast(round(units) as bigint), ' units on ', date, ', sku ', sku, ', store ', store,
-        ', is capped at ', cast(cap as bigint), ' for training and left whole in the actuals.'
+        ', is capped at ', cast(round(cap) as bigint), ' for training and left whole in the actuals.'
     ) as message
 from ranked
 where place <= {{ listed }}

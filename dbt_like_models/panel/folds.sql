@@ -17,7 +17,7 @@ history as (
 
 candidates as (
     select
-        cast(-calendar.cycle / history.fold_cycles as integer) as fold,
+        cast(round(-calendar.cycle / history.fold_cycles) as integer) as fold,
         calendar.last_day as origin,
         calendar.period as origin_period,
         calendar.cycle as origin_cycle,

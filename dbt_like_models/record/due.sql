@@ -1,10 +1,20 @@
 -- The recorded periods whose sales are wholly known. `stamp` changes whenever a period's score could.
 -- grain: as_of, step
+{% set largest = 2147483647 %}
+{% set outcome = 'cast(round(1e6 * (outcomes.actual + 0.37 * outcomes.closed + 0.61 * outcomes.lost)) as bigint)' %}
 
-with days as (
-    select date, sum(hash(sku, store, date, actual, closed, lost)) as checksum
-    from {{ ref('record.outcomes') }}
-    group by date
+with keys as (
+    select sku, store, {{ text_hash("concat(sku, '|', store)", digits=7) }} as number from {{ ref('panel.series') }}
+),
+
+days as (
+    select
+        outcomes.date,
+        sum(cast(floor({{ draw('keys.number', '%s %% %d' % (outcome, largest), seed=12) }} * {{ largest }}) as bigint))
+            as checksum
+    from {{ ref('record.outcomes') }} as outcomes
+    inner join keys on {{ same(['sku', 'store'], 'outcomes', 'keys') }}
+    group by outcomes.date
 ),
 
 known as (
@@ -24,6 +34,6 @@ checksums as (
     group by known.as_of, known.step
 )
 
-select known.*, hash(concat_ws(' ', known.as_of, known.step, known.state, checksums.checksum)) as stamp
+select known.*, {{ text_hash("concat_ws(' ', known.as_of, known.step, known.state, checksums.checksum)") }} as stamp
 from known
 inner join checksums on {{ same(['as_of', 'step'], 'known', 'checksums') }}

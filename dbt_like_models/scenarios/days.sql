@@ -25,8 +25,10 @@ select
     {% endcall %}
     {% endfor %}
     max_by(open, precedence) filter (where is_described) as open,
-    arg_max_null(price, precedence) filter (where is_priced) as price,
-    arg_max_null(case when price is null then discount end, precedence) filter (where is_priced) as discount,
+    -- No price is negative, so -1 keeps the winning row's blank from being passed over.
+    nullif(max_by(coalesce(price, -1), precedence) filter (where is_priced), -1) as price,
+    nullif(max_by(coalesce(case when price is null then discount end, -1), precedence) filter (where is_priced), -1)
+        as discount,
     scenario,
     series_id,
     day

@@ -15,8 +15,9 @@ dated as (
         *,
         {{ period_start('date', spacing) }} as first_day,
         min(case when price is not null then {{ period_start('date', spacing) }} end) over (
-            partition by scenario, sku, store, category, city order by date nulls first
-            groups between 1 following and unbounded following
+            partition by scenario, sku, store, category, city
+            order by coalesce({{ days_between("date '1900-01-01'", 'date') }}, -1)
+            range between 1 following and unbounded following
         ) as next_price_day
     from {{ scenarios }}
 )

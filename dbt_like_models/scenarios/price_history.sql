@@ -33,7 +33,7 @@ periods as (
     where {{ draw('sold.series_id', 0, seed=4) }} * sold.periods < {{ most_rows // readings }}
 ),
 
-readings as (select unnest(range({{ readings }})) as reading),
+readings as (select unnest(generate_series(0, {{ readings }} - 1)) as reading),
 
 priced as (
     select

@@ -2,7 +2,11 @@
 -- Only those that began in the same four weeks are compared, since a season's name tells as much and is known ahead.
 -- grain: source, name
 
-with lives as (
+with variety as (
+    select source, name, count(distinct text) as texts from {{ ref('staging.undated_values') }} group by source, name
+),
+
+lives as (
     select
         cells.source,
         cells.name,
@@ -10,7 +14,7 @@ with lives as (
         cells.is_attribute,
         totals.last_sale,
         case
-            when count(distinct cells.text) over (partition by cells.source, cells.name) <= 6 then cells.text
+            when variety.texts <= 6 then cells.text
             when cells.text is not null and coalesce(cells.number, 1) > 0 then 'some'
         end as state,
         floor(totals.days_since_first / 28) as cohort,
@@ -19,6 +23,7 @@ with lives as (
         totals.days_since_last
     from {{ ref('staging.undated_values') }} as cells
     inner join {{ ref('staging.sales_totals') }} as totals on {{ same(['source', 'key'], 'cells', 'totals') }}
+    inner join variety on {{ same(['source', 'name'], 'cells', 'variety') }}
     where totals.measure = 'units sold'
 ),
 

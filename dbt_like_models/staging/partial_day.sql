@@ -27,18 +27,21 @@ weekday as (
 
 -- Shops close earlier on some weekdays, so the same weekday is the measure once it has come often enough.
 closings as (
-    select earlier.last_minute, median(earlier.last_minute) over () as usual_minute
+    select earlier.last_minute
     from earlier
     cross join weekday
     where earlier.last_minute is not null and (earlier.age % 7 = 0 or weekday.days < 3)
 ),
 
+usual as (select median(last_minute) as minute from closings),
+
 closing as (
     select
         count(*) as days,
-        max(usual_minute) as usual_minute,
-        greatest({{ least_minutes_early }}, 5 * median(abs(last_minute - usual_minute))) as leeway
+        max(usual.minute) as usual_minute,
+        greatest({{ least_minutes_early }}, 5 * median(abs(closings.last_minute - usual.minute))) as leeway
     from closings
+    cross join usual
 ),
 
 judged as (

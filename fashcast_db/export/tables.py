@@ -16,6 +16,8 @@ _COMMENTS = """
     from (
         select database_name, schema_name, table_name, '' as column_name, comment from duckdb_tables()
         union all
+        select database_name, schema_name, view_name, '', comment from duckdb_views()
+        union all
         select database_name, schema_name, table_name, column_name, comment from duckdb_columns()
     )
     where database_name = current_database()

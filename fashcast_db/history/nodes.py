@@ -86,7 +86,7 @@ class KeptScores(Model):
         with suppress(duckdb.Error):
             kept = f"read_parquet({literal(pattern(self.file))}, hive_partitioning = false)"
             scope.connection.execute(f"create table {scope.target} as from {kept}")
-        scope.connection.execute(f"create table if not exists {scope.target} (stamp ubigint)")
+        scope.connection.execute(f"create table if not exists {scope.target} (stamp bigint)")
         return Outcome()
 
 

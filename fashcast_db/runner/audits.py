@@ -35,7 +35,7 @@ def audit(model: Model, conditions: Iterable[str], scope: Scope) -> None:
         queries = {f"grain: {', '.join(grain)}": repeated} | queries
     for name, query in queries.items():
         try:
-            count = scope.count(f"({query})")
+            count = scope.engine.count(scope, query)
         except duckdb.Error as error:
             raise FashcastError(
                 f"{model.place()}: `{name}` cannot run. {str(error).partition('LINE')[0].strip()}"

@@ -2,11 +2,12 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypeAlias
 
 import ibis
 import pandas as pd
@@ -27,12 +28,14 @@ class Mapped:
     tables: tuple[ibis.Table, ...]
 
 
+Part: TypeAlias = Mapped | ibis.Table | pa.Table | pa.RecordBatch
+
+
 class Context:
     def __init__(self, scope: Scope, variables: Mapping[str, Any]) -> None:
         self._scope = scope
         self._variables = variables
-        # Its own cursor, so that batches stream out while results are written.
-        self._backend = Backend.from_connection(scope.connection.cursor())
+        self._has_target = False
 
     def ref(self, name: str) -> ibis.Table:
         """Another model's rows."""
@@ -55,7 +58,8 @@ class Context:
         self._scope.relation(name)  # refuses a model that is no input
         assert self._scope.rerun, "the runner gives this to every model"
         replacing, narrowing = (
-            {other: str(ibis.to_sql(rows)) for other, rows in tables.items()} for tables in (replace, narrow or {})
+            {other: partial(self._stand_in, rows) for other, rows in tables.items()}
+            for tables in (replace, narrow or {})
         )
         with self._scope.rerun(name, Variation(replacing, narrowing, hold)) as relation:
             yield self._table(relation)
@@ -69,6 +73,36 @@ class Context:
     def map_batches(self, function: Callable[[pa.RecordBatch], pa.RecordBatch], *tables: ibis.Table) -> Mapped:
         """Return this from a model to transform a table of any size, or each of its parts, in bounded memory."""
         return Mapped(function, tables)
+
+    def store(self, result: object) -> None:
+        """Creates the model's table from what it returned, or from each part that it yields."""
+        for part in result if isinstance(result, Generator) else [result]:
+            self._add(part if isinstance(part, Mapped | ibis.Table) else _as_arrow(part))
+        if not self._has_target:
+            raise FashcastError("model(ctx) yielded nothing. Yield at least one table, even an empty one.")
+
+    def _add(self, part: Part) -> None:
+        match part:
+            case Mapped(function, tables):
+                for rows in _map_ahead(function, self._batches(tables)):
+                    self._add_rows(rows)
+            case ibis.Table():
+                self._add_rows(self._backend.to_pyarrow(part))
+            case _:
+                self._add_rows(part)
+
+    def _add_rows(self, rows: pa.Table | pa.RecordBatch) -> None:
+        relation = self._scope.connection.from_arrow(rows)
+        (relation.insert_into if self._has_target else relation.create)(self._scope.target)
+        self._has_target = True
+
+    def _stand_in(self, rows: ibis.Table, scope: Scope) -> None:
+        scope.connection.execute(f"create table {scope.target} as {ibis.to_sql(rows)}")
+
+    @cached_property
+    def _backend(self) -> Backend:
+        # Its own cursor, so that batches stream out while results are written.
+        return Backend.from_connection(self._scope.connection.cursor())
 
     def _table(self, relation: str) -> ibis.Table:
         schema, _, table = relation.replace('"', "").partition(".")
@@ -86,27 +120,15 @@ class Context:
         if is_empty:
             yield pa.RecordBatch.from_pylist([], reader.schema)
 
-    def store(self, result: object) -> None:
-        connection, target = self._scope.connection, self._scope.target
-        match result:
-            case Mapped(function, tables):
-                results = _map_ahead(function, self._batches(tables))
-                connection.from_arrow(next(results)).create(target)
-                for rows in results:
-                    connection.from_arrow(rows).insert_into(target)
-            case ibis.Table():
-                connection.from_arrow(self._backend.to_pyarrow(result)).create(target)
-            case pd.DataFrame():
-                # A named index holds keys, as after a groupby.
-                keys = [name for name in result.index.names if name is not None and name not in result.columns]
-                frame = result.reset_index(keys) if keys else result
-                connection.from_arrow(pa.Table.from_pandas(frame, preserve_index=False)).create(target)
-            case pa.Table() | pa.RecordBatch():
-                connection.from_arrow(result).create(target)
-            case _:
-                raise FashcastError(
-                    f"model(ctx) returned {type(result).__name__}. Return an Ibis, Arrow or pandas table."
-                )
+
+def _as_arrow(result: object) -> pa.Table | pa.RecordBatch:
+    if isinstance(result, pa.Table | pa.RecordBatch):
+        return result
+    if not isinstance(result, pd.DataFrame):
+        raise FashcastError(f"model(ctx) returned {type(result).__name__}. Return an Ibis, Arrow or pandas table.")
+    # A named index holds keys, as after a groupby.
+    keys = [name for name in result.index.names if name is not None and name not in result.columns]
+    return pa.Table.from_pandas(result.reset_index(keys) if keys else result, preserve_index=False)
 
 
 def _map_ahead(

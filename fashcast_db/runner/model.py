@@ -13,6 +13,7 @@ from typing import Any, Self
 from duckdb import DuckDBPyConnection
 
 from fashcast_db.errors import FashcastError
+from fashcast_db.runner.engine import Engine
 
 _KEYWORDS = ("grain", "audit", "requires", "skip_unless", "materialized", "tags")
 _DIRECTIVE = re.compile(rf"({'|'.join(_KEYWORDS)}|column +\w+) *: *(.*)", re.IGNORECASE)
@@ -110,16 +111,19 @@ class Outcome:
     is_skipped: bool = False
 
 
+StandIn = Callable[["Scope"], None]  # creates the target, in the place of a model
+
+
 @dataclass(frozen=True)
 class Variation:
-    """How to run a model again on other inputs. Each query stands in for the model that it is listed under."""
+    """How to run a model again on other inputs."""
 
-    replace: Mapping[str, str]
-    narrow: Mapping[str, str]  # some of a model's own rows, which are no reason to run anything again
+    replace: Mapping[str, StandIn]
+    narrow: Mapping[str, StandIn]  # some of a model's own rows, which are no reason to run anything again
     hold: Collection[str]  # models that keep their real rows
 
     @property
-    def queries(self) -> dict[str, str]:
+    def stand_ins(self) -> dict[str, StandIn]:
         return {**self.narrow, **self.replace}
 
 
@@ -132,6 +136,7 @@ class Scope:
     relations: Mapping[str, str]  # where the rows of each input are
     inputs: Mapping[str, "Model"]
     rerun: Callable[[str, Variation], AbstractContextManager[str]] | None = None  # yields where an input's new rows are
+    engine: Engine = field(default_factory=Engine)
 
     def relation(self, name: str) -> str:
         if name not in self.relations:
@@ -152,10 +157,6 @@ class Scope:
 
     def count(self, relation: str) -> int:
         return int(self.query(f"select count(*) as rows from {relation}")[0]["rows"])
-
-    def checksum(self, relation: str) -> str:
-        """Of the columns and the rows, in whatever order the rows are."""
-        return digest(self.columns(relation), self.query(f"select sum(hash(hash(*columns(*)))) from {relation}"))
 
 
 @dataclass(kw_only=True)
@@ -184,6 +185,9 @@ class Model(ABC):
     def tables_named(self) -> dict[str, int]:
         """The tables that its text names without a ref, each with its line."""
         return {}
+
+    def vet(self, scope: Scope) -> None:  # noqa: B027
+        """Raises for what can be seen to be wrong without running it, or its inputs."""
 
     def prepare(self) -> None:  # noqa: B027
         """Does ahead of time what needs no inputs. It runs in the background, or not at all, and never fails."""

@@ -70,13 +70,10 @@ class PythonModel(Model):
         namespace: dict[str, Any] = {"__name__": self.name, "__file__": str(self.path)}
         try:
             with _ONE_AT_A_TIME:
-                # Ibis takes a second to import, which a build with nothing to do must not pay.
-                from fashcast_db.runner.context import Context
-
                 exec(compile(self.tree, str(self.path), "exec"), namespace)
                 if "model" not in namespace:
                     raise FashcastError("a Python model needs `def model(ctx)`, which returns a table.")
-                context = Context(scope, self.variables)
+                context = scope.engine.context(scope, self.variables)
                 context.store(namespace["model"](context))
         except (Exception, SystemExit) as error:  # the analyst's code can raise anything
             lines = [

@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from fashcast_db.errors import FashcastError
 from fashcast_db.runner.audits import audit
+from fashcast_db.runner.engine import Engine
 from fashcast_db.runner.graph import Graph
 from fashcast_db.runner.model import Model, Outcome, Scope, Variation, digest
 from fashcast_db.runner.records import RERUN, SCRATCH, Record, kinds, read_records, relation_of, write_record
@@ -24,10 +25,13 @@ def silent(model: str, number: int, total: int) -> None:
 
 
 class Runner:
-    def __init__(self, connection: DuckDBPyConnection, graph: Graph, progress: Progress = silent) -> None:
+    def __init__(
+        self, connection: DuckDBPyConnection, graph: Graph, progress: Progress = silent, engine: Engine | None = None
+    ) -> None:
         self.connection = connection
         self.graph = graph
         self.progress = progress
+        self.engine = engine or Engine()
 
     def run(self, targets: Iterable[str] | None = None) -> dict[str, Record]:
         """Brings these models (by default all) and what they need up to date."""
@@ -41,6 +45,11 @@ class Runner:
         Schedule(self.graph, stale, self.progress).run(self.connection, partial(self._update, records, present))
         return {name: records[name] for name in self.graph.order if name in needed}
 
+    def vet(self, names: Iterable[str]) -> None:
+        """Raises for what is plainly wrong in these models, without running any."""
+        for name in names:
+            self.graph[name].vet(self._scope(name, {}, self.connection))
+
     @contextmanager
     def scratch(
         self, targets: Iterable[str], replace: Mapping[str, str], hold: Collection[str] = ()
@@ -50,7 +59,8 @@ class Runner:
         Models in `hold` keep their real rows, and no audit is run on what is made up. Yields where each target is.
         If the queries read other models' tables, `run` those first.
         """
-        targets, variation = list(targets), Variation(replace, {}, hold)
+        targets = list(targets)
+        variation = Variation({name: partial(_from_query, query) for name, query in replace.items()}, {}, hold)
         needed, changed = self._reach(targets, variation)
         self.run(needed - changed)
         with self._standing_in(SCRATCH, variation, changed, {}) as moved:
@@ -62,7 +72,7 @@ class Runner:
         """Like `scratch`, but from inside a running model, and in its thread. All that `target` needs is up to date."""
         _, changed = self._reach([target], variation)
         with self._standing_in(RERUN, variation, changed, outer) as moved:
-            for name in filter((changed - variation.queries.keys()).__contains__, self.graph.order):
+            for name in filter((changed - variation.stand_ins.keys()).__contains__, self.graph.order):
                 with self.connection.cursor() as cursor:
                     self._vary(moved, name, cursor)
             yield moved.get(target, relation_of(target))
@@ -72,7 +82,7 @@ class Runner:
         fixed = {*variation.narrow, *variation.hold}
         self.graph.upstream([*variation.replace, *fixed])  # refuses unknown names
         needed = self.graph.upstream(targets, stop_at={*variation.replace, *fixed})
-        return needed, (self.graph.downstream(variation.replace, stop_at=fixed) | variation.queries.keys()) & needed
+        return needed, (self.graph.downstream(variation.replace, stop_at=fixed) | variation.stand_ins.keys()) & needed
 
     @contextmanager
     def _standing_in(
@@ -83,11 +93,12 @@ class Runner:
         with self.connection.cursor() as cursor:
             cursor.execute(f"drop schema if exists {schema} cascade; create schema {schema}")
             try:
-                for name in changed.intersection(variation.queries):
+                for name in changed.intersection(variation.stand_ins):
                     try:
-                        cursor.execute(f"create table {moved[name]} as {variation.queries[name]}")
+                        variation.stand_ins[name](scope := self._scope(name, moved, cursor))
                     except duckdb.Error as error:
                         raise FashcastError(f"The query that stands in for {name} cannot run. {error}") from None
+                    self.engine.settle(scope, is_view=False)
                 yield moved
             finally:
                 cursor.execute(f"drop schema {schema} cascade")
@@ -112,8 +123,9 @@ class Runner:
             outcome, present[name] = _make(model, scope)
             if not outcome.is_skipped:
                 audit(model, outcome.audits, scope)
-            rows = scope.count(scope.target) if present[name] == "table" else None
-            version = digest(model.header, model.is_own, scope.checksum(scope.target)) if model.is_compared else basis
+            rows = None if model.header.is_view and not outcome.is_skipped else scope.count(scope.target)
+            checksum = self.engine.checksum(scope) if model.is_compared else None
+            version = digest(model.header, model.is_own, checksum) if checksum else basis
             seconds = time.perf_counter() - started
             records[name] = Record(name, key, basis, version, rows, seconds, outcome.sql, outcome.notes)
         write_record(cursor, present[name], records[name], self.graph.salt)
@@ -122,12 +134,17 @@ class Runner:
         inputs = self.graph.inputs[name]
         relations = {other: moved.get(other, relation_of(other)) for other in inputs}
         models = {other: self.graph[other] for other in inputs}
-        return Scope(cursor, moved.get(name, relation_of(name)), relations, models, partial(self._rerun, moved))
+        target = moved.get(name, relation_of(name))
+        return Scope(cursor, target, relations, models, partial(self._rerun, moved), self.engine)
+
+
+def _from_query(query: str, scope: Scope) -> None:
+    scope.connection.execute(f"create table {scope.target} as {query}")
 
 
 def _make(model: Model, scope: Scope) -> tuple[Outcome, str]:
     """What the model left, and whether it is a table or a view."""
     if all(scope.has_rows(scope.relation(other)) for other in model.header.skip_unless):
-        return model.materialize(scope), "view" if model.header.is_view else "table"
+        return model.materialize(scope), scope.engine.settle(scope, is_view=model.header.is_view)
     scope.connection.execute(f"create table {scope.target} ({SKIPPED} boolean)")
-    return Outcome(is_skipped=True), "table"
+    return Outcome(is_skipped=True), scope.engine.settle(scope, is_view=False)

@@ -10,6 +10,7 @@ from typing import Self
 import duckdb
 
 from fashcast_db.errors import FashcastError, suggest
+from fashcast_db.runner.engine import Engine
 from fashcast_db.runner.macros import Macros, Refusal
 from fashcast_db.runner.model import Header, Model, Outcome, Scope, digest, read_text
 
@@ -44,15 +45,26 @@ class SqlModel(Model):
         code = _NOT_CODE.sub(lambda found: "\n" * found[0].count("\n"), self.text).lower().replace('"', "")
         return {found[1]: code.count("\n", 0, found.start(1)) + 1 for found in _TABLE.finditer(code)}
 
+    def vet(self, scope: Scope) -> None:
+        try:
+            select = self._one_statement(self._render(scope))
+        except FashcastError:  # it may ask about inputs that have yet to run
+            return
+        scope.engine.refuse_odd_sql(self, scope, select)
+
     def materialize(self, scope: Scope) -> Outcome:
         sql = self._render(scope)
         select = self._one_statement(sql)
+        scope.engine.refuse_odd_sql(self, scope, select)
+        engine = scope.engine
         if not all(scope.has_rows(scope.relation(name)) for name in self.header.requires):
-            select = f"select * from ({select}\n) limit 0"
+            engine, select = Engine(), f"select * from ({select}\n) limit 0"  # no work for a cluster
         try:
-            scope.connection.execute(f"create {'view' if self.header.is_view else 'table'} {scope.target} as {select}")
+            engine.create(scope, select, is_view=self.header.is_view)
         except duckdb.Error as error:
             raise FashcastError(self._explain(error, sql)) from None
+        except FashcastError as error:
+            raise FashcastError(f"{self.place()}: {error}") from error
         return Outcome(sql=sql, audits=Header.parse(sql, "--", self.path).audits)
 
     def _one_statement(self, sql: str) -> str:

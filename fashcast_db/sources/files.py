@@ -11,6 +11,7 @@ from fashcast_db.errors import FashcastError
 READABLE = (".csv", ".tsv", ".txt", ".csv.gz", ".xlsx", ".parquet")
 # Passing over products.xls in silence would give a forecast without products.
 UNREADABLE = (".xls", ".xlsm", ".ods", ".numbers", ".json", ".zip")
+_TABLE_LOGS = ("_delta_log", ".hoodie", "metadata")
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,22 @@ class DataFile:
         suffixes = [suffix.lower() for suffix in self.path.suffixes]
         return "".join(suffixes[-2:] if suffixes[-1:] == [".gz"] else suffixes[-1:])
 
+    @property
+    def parts(self) -> list[Path]:
+        """The files of a folder that is one table in Parquet, as Spark writes it. Empty for anything else."""
+        found = sorted(self.path.rglob("*.parquet")) if self.path.is_dir() else []
+        names = {path: path.relative_to(self.path).parts for path in found if path.is_file()}
+        if found and any((self.path / log).is_dir() for log in _TABLE_LOGS):
+            raise FashcastError(
+                f"{self} is a Delta, Hudi or Iceberg table, whose files include deleted rows. "
+                'Read it from Spark\'s catalog, with engine = "spark" and table instead of path.'
+            )
+        return [path for path, own in names.items() if not any(name.startswith((".", "_")) for name in own)]
+
     def checksum(self) -> str:
         try:
+            if parts := self.parts:  # which may be too large to read twice
+                return repr([(str(part), part.stat().st_size, part.stat().st_mtime_ns) for part in parts])
             with self.path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
         except OSError as error:
@@ -49,6 +64,8 @@ def data_files(project: Path) -> list[DataFile]:
 def matching_files(project: Path, name: str, pattern: str) -> list[DataFile]:
     """The files of a source's `path`, in the order of their names, with till-9 before till-10."""
     pattern = pattern.replace("\\", "/")
+    if (folder := DataFile(project / pattern, pattern)).parts:
+        return [folder]
     names = glob.glob(pattern, root_dir=project, recursive=True)  # noqa: PTH207 (Path.glob takes no absolute pattern)
     names = [pattern] if (project / pattern).is_file() else sorted(names, key=_natural_order)
     found = (DataFile(project / name, Path(name).as_posix()) for name in names)

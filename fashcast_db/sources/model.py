@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+from fashcast_db.engines import ProjectEngine
 from fashcast_db.errors import FashcastError, suggest
 from fashcast_db.quoting import literal
 from fashcast_db.runner import Header, Model, Note, Outcome, Scope, digest
@@ -146,10 +147,10 @@ class FileList(Model):
         return Outcome()
 
 
-def source_models(project: Path, settings: Settings) -> list[Model]:
+def source_models(project: Path, settings: Settings, engine: ProjectEngine) -> list[Model]:
     files = data_files(project)
     sources = {name: own_source(name) for name in settings.sources} | SOURCES
-    found = {name: _locate(project, source, files, settings) for name, source in sources.items()}
+    found = {name: _locate(project, source, files, settings, engine) for name, source in sources.items()}
     read_as = {path: name for name, own in found.items() for file in own for path in (file.path, *file.path.parents)}
     listed = {str(file): read_as.get(file.path) for file in files}
     header = Header("Each file in the data folder, and the source that it is read as.")
@@ -159,13 +160,17 @@ def source_models(project: Path, settings: Settings) -> list[Model]:
     ]
 
 
-def _locate(project: Path, source: Source, files: list[DataFile], settings: Settings) -> list[DataFile]:
+def _locate(
+    project: Path, source: Source, files: list[DataFile], settings: Settings, engine: ProjectEngine
+) -> list[DataFile]:
     name, own = source.name, settings.sources.get(source.name, SourceSettings())
     _check_names(source, own)
     if own.url and own.table:
         from fashcast_db.sources.databases import fetch
 
         return [fetch(project, name, own.url, own.table)]
+    if own.table:
+        return [DataFile(engine.copy_of(name, own.table), label=f"Spark table {own.table}")]
     if own.path:
         return matching_files(project, name, own.path)
     if file := find_file(name, files):

@@ -1,6 +1,8 @@
 """Parquet files, which DuckDB reads in place."""
 
 import glob
+from itertools import accumulate
+from pathlib import Path
 
 import duckdb
 
@@ -14,25 +16,39 @@ ZONED = "TIMESTAMP WITH TIME ZONE"
 
 
 def read_parquet(scope: Scope, file: DataFile) -> Raw:
-    # Neither [brackets] nor a folder named store=1 in the project's path mean anything.
-    rows = f"read_parquet({literal(glob.escape(str(file.path)))}, hive_partitioning = false)"
+    paths = file.parts or [file.path]
+    # Neither [brackets] nor a folder named store=1 in the project's path mean anything. Inside a table's, it does.
+    files = f"[{', '.join(literal(glob.escape(str(path))) for path in paths)}]"
+    inside, outside = (
+        _partition_keys(paths[0].parent.relative_to(file.path) if file.parts else Path()),
+        _partition_keys(file.path),
+    )
+    options = f"union_by_name = {len(paths) > 1}, hive_partitioning = {bool(inside)}, hive_types_autocast = false"
+    rows = f"read_parquet({files}, {options})"
     try:
         types = scope.columns(f"select * from {rows}")
+        types = {header: kind for header, kind in types.items() if not inside or header not in outside - inside}
+        sizes = [row["num_rows"] for row in scope.query(f"select num_rows from parquet_file_metadata({files})")]
     except duckdb.Error:
         raise FashcastError(f"{file} is not a whole Parquet file. Export it again, or correct its name.") from None
     refuse_many_columns(file, len(types))
-    zones = _timezones(file) if ZONED in types.values() else {}
+    zones = _timezones(paths[0]) if ZONED in types.values() else {}
     columns = [
         RawColumn(f"cell_{number}", header, sql_type, zones.get(header) or "UTC")
         for number, (header, sql_type) in enumerate(types.items(), 1)
     ]
     cells = ", ".join(f"{identifier(column.header)} as {column.cell}" for column in columns)
-    define_raw(scope, f"select file_row_number + 1 as record, {cells} from {rows}")
+    before = f"{[0, *accumulate(sizes)]}[cast(file_index as bigint) + 1]" if file.parts else 0
+    define_raw(scope, f"select {before} + file_row_number + 1 as record, {cells} from {rows}")
     return Raw(file, columns, row_of=lambda record: record, is_typed=True)
 
 
-def _timezones(file: DataFile) -> dict[str, str | None]:
+def _partition_keys(folders: Path) -> set[str]:
+    return {name.partition("=")[0] for name in folders.parts if "=" in name}
+
+
+def _timezones(path: Path) -> dict[str, str | None]:
     """Parquet holds instants. The zone that they were written in is only in Arrow's metadata."""
     from pyarrow import parquet
 
-    return {field.name: getattr(field.type, "tz", None) for field in parquet.read_schema(file.path)}
+    return {field.name: getattr(field.type, "tz", None) for field in parquet.read_schema(path)}

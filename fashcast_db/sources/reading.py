@@ -25,7 +25,7 @@ from fashcast_db.sources.wide import unpivot
 def read_raw(scope: Scope, file: DataFile, source: Source, settings: SourceSettings) -> Raw:
     """Defines the view `raw`, with the file's cells below its header."""
     with reading(file):
-        if file.extension == ".parquet":
+        if file.extension == ".parquet" or file.parts:
             return read_parquet(scope, file)
         if file.extension == ".xlsx":
             from fashcast_db.sources.workbook import read_workbook  # imports calamine

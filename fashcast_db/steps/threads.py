@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Self
 
 from threadpoolctl import ThreadpoolController
 
@@ -14,6 +15,10 @@ class OneThreadEach:
         libraries = ThreadpoolController()
         self._openmp, self._blas = (libraries.select(user_api=name) for name in ("openmp", "blas"))
         self._lock, self._working, self._blas_limit = threading.Lock(), 0, ExitStack()
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        """Sent to another process, it finds that one's libraries."""
+        return type(self), ()
 
     @contextmanager
     def working(self) -> Iterator[None]:

@@ -30,6 +30,7 @@ class Table:
     description: str
     columns: Mapping[str, str] = field(default_factory=dict)  # comments, by lower-case name
     key: str | None = None  # the same key promises the same rows
+    is_view: bool = False  # of files that the warehouse does not hold
 
     def comments(self, connection: DuckDBPyConnection) -> dict[str, str]:
         """A comment for each column, and under the empty name the table's own."""

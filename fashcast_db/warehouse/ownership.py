@@ -27,6 +27,7 @@ class Published:
     comments: Mapping[str, str]
     users_comments: Mapping[str, str]
     users_indexes: Mapping[str, str]  # the statement that creates each, by name
+    is_view: bool
 
 
 def manifest(
@@ -47,13 +48,16 @@ def survey(connection: DuckDBPyConnection) -> tuple[dict[str, Published], set[st
         written = {name: (key, json.loads(comments)) for name, key, comments in rows}
         written[MANIFEST] = (None, manifest([], {}).comments(connection))
     indexes = _indexes(connection)
+    views = connection.execute(
+        f"select lower(schema_name || '.' || view_name) from duckdb_views() where database_name = '{DRAFT}'"
+    ).fetchall()
     ours = {}
     for name, (key, comments) in written.items():
         present = found.get(name, {})
         # A table that the user made in the place of ours has none of our comments.
         if present.items() & comments.items():
             edited = {column: text for column, text in present.items() if text and text != comments.get(column)}
-            ours[name] = Published(key, comments, edited, indexes[name])
+            ours[name] = Published(key, comments, edited, indexes[name], (name,) in views)
     return ours, found.keys() - ours.keys()
 
 

@@ -53,11 +53,12 @@ def _update(connection: DuckDBPyConnection, tables: list[Table], warehouse: Path
         for table in tables
         if untouched
         and table.key
+        and not table.is_view
         and (old := ours.get(table.name))
         and (old.key, old.comments) == (table.key, comments[table.name])
     }
     for name in ours.keys() - current:
-        connection.execute(f"drop table {DRAFT}.{relation_of(name)}")
+        connection.execute(f"drop {'view' if ours[name].is_view else 'table'} {DRAFT}.{relation_of(name)}")
     # Only after a checkpoint can the new tables reuse the space of the old.
     connection.execute(f"checkpoint {DRAFT}")
     for table in tables:
@@ -78,13 +79,13 @@ def _after_earlier_runs(connection: DuckDBPyConnection, run: Table, warehouse: P
 
 
 def _create(connection: DuckDBPyConnection, table: Table, comments: Mapping[str, str], old: Published | None) -> None:
-    target = f"{DRAFT}.{relation_of(table.name)}"
+    target, kind = f"{DRAFT}.{relation_of(table.name)}", "view" if table.is_view else "table"
     statements = [
         f"create schema if not exists {target.rpartition('.')[0]}",
-        f"create table {target} as {table.select}",
+        f"create {kind} {target} as {table.select}",
     ]
     for column, comment in comments.items():
-        subject = f"column {target}.{identifier(column)}" if column else f"table {target}"
+        subject = f"column {target}.{identifier(column)}" if column else f"{kind} {target}"
         statements.append(
             f"comment on {subject} is {literal(old.users_comments.get(column, comment) if old else comment)}"
         )

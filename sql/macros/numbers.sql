@@ -45,3 +45,8 @@ case when {{ correlation }} is not null then least(
     1, 2 * exp(-pow({{ z }}, 2) / 2) / sqrt(2 * pi()) * {{ t }} * (0.4361836 + {{ t }} * (-0.1201676 + {{ t }} * 0.937298))
 ) end
 {%- endmacro %}
+
+{# An integer below 16 ^ digits that stands for a text, and that every SQL engine works out alike. #}
+{% macro text_hash(text, digits=15) -%}
+cast('0x' || substring(md5({{ text }}), 1, {{ digits }}) as bigint)
+{%- endmacro %}

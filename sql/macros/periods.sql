@@ -5,7 +5,7 @@ date_diff('day', {{ earlier }}, {{ later }})
 {%- endmacro %}
 
 {% macro add_days(date, days) -%}
-cast({{ date }} + cast({{ days }} as integer) as date)
+cast({{ date }} + cast(round({{ days }}) as integer) as date)
 {%- endmacro %}
 
 {# 0 is Monday and 6 is Sunday. #}
