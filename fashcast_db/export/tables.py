@@ -9,19 +9,7 @@ from duckdb.sqltypes import DuckDBPyType
 from fashcast_db.errors import FashcastError
 from fashcast_db.quoting import identifier
 from fashcast_db.runner import relation_of
-from fashcast_db.warehouse.ownership import MANIFEST
-
-_COMMENTS = """
-    select lower(schema_name || '.' || table_name), column_name, coalesce(comment, '')
-    from (
-        select database_name, schema_name, table_name, '' as column_name, comment from duckdb_tables()
-        union all
-        select database_name, schema_name, view_name, '', comment from duckdb_views()
-        union all
-        select database_name, schema_name, table_name, column_name, comment from duckdb_columns()
-    )
-    where database_name = current_database()
-"""
+from fashcast_db.warehouse.ownership import MANIFEST, comments_in
 
 
 @dataclass(frozen=True)
@@ -42,9 +30,7 @@ class Outcome:
 
 
 def built_tables(warehouse: DuckDBPyConnection) -> list[BuiltTable]:
-    comments: dict[str, dict[str, str]] = {}
-    for name, column, comment in warehouse.execute(_COMMENTS).fetchall():
-        comments.setdefault(name, {})[column] = comment
+    comments = comments_in(warehouse, "current_database()")
     _require([MANIFEST, "meta.models"], comments)
     grains = warehouse.execute(f"select name, grain from {MANIFEST} left join meta.models using (name) order by name")
     keys = {name: grain for name, grain in grains.fetchall() if not name.endswith("()")}  # it lists functions too
@@ -61,11 +47,14 @@ def _require(names: Iterable[str], present: Iterable[str]) -> None:
         raise FashcastError(f"The warehouse lacks {', '.join(missing)}. Run `fashcast build` first.")
 
 
-def _describe(warehouse: DuckDBPyConnection, name: str, comments: dict[str, str], grain: list[str]) -> BuiltTable:
+def _describe(
+    warehouse: DuckDBPyConnection, name: str, comments: dict[str, str | None], grain: list[str]
+) -> BuiltTable:
     relation = warehouse.sql(f"from {relation_of(name)}")
     spelling = {column.lower(): column for column in relation.columns}
     key = [spelling.get(column, column) for column in dict.fromkeys(grain)]
     is_null = " or ".join(f"{identifier(column)} is null" for column in key) or "false"
     [(rows, has_nulls)] = relation.aggregate(f"count(*), bool_or({is_null})").fetchall()
     types = dict(zip(relation.columns, relation.types, strict=True))
-    return BuiltTable(name, types, comments, key, bool(has_nulls), rows)
+    texts = {column: comment or "" for column, comment in comments.items()}
+    return BuiltTable(name, types, texts, key, bool(has_nulls), rows)

@@ -36,7 +36,7 @@ def remove_non_data(scope: Scope, raw: Raw, source: Source, settings: SourceSett
         if first:
             message = f"Empty rows and repeated headers in {raw.file} are left out, such as row {raw.row(first)}."
             notes.append(Note(source.name, "empty_rows", count, message))
-    notes += _remove_totals(scope, raw, source, _footer(scope, raw, day, source))
+    notes += _remove_totals(scope, raw, source, _footer(scope, raw, day))
     if day and has_unusual:
         notes += _remove_totals(scope, raw, source, _undated_totals(raw, day, settings))
     elif "date" in settings.made_by_wide:
@@ -94,7 +94,7 @@ def _totals_of_keys(raw: Raw, source: Source, settings: SourceSettings) -> str:
     return " or ".join(conditions) or "false"
 
 
-def _footer(scope: Scope, raw: Raw, day: RawColumn | None, source: Source) -> str:
+def _footer(scope: Scope, raw: Raw, day: RawColumn | None) -> str:
     """A condition for the remarks under a table and, in a list of products or stores, for its total."""
     # A product may have nothing but its key, so there it takes a label or a sentence to make a remark.
     remark = r"[^\W\d]{3}:? | [^\W\d]{3}" if day else r"[^\W\d]: |[^\W\d]{2} [^\W\d]+ \w"

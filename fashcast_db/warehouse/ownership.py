@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
+from fashcast_db.quoting import literal
 from fashcast_db.warehouse.contents import Table, listed_table
 from fashcast_db.warehouse.functions import Function, stored_functions
 from fashcast_db.warehouse.replace import DRAFT
@@ -41,7 +42,7 @@ def manifest(
 
 def survey(connection: DuckDBPyConnection) -> tuple[dict[str, Published], set[str]]:
     """The draft's tables that are ours, and the names of the tables and views that are not."""
-    found = _comments(connection)
+    found = comments_in(connection, literal(DRAFT))
     written: dict[str, tuple[str | None, Mapping[str, str]]] = {}
     if found.get(MANIFEST, {}).keys() >= _COLUMNS.keys():
         rows = connection.execute(f"select name, key, comments from {DRAFT}.{MANIFEST}").fetchall()
@@ -73,7 +74,8 @@ def _mark(function: Function) -> str:
     return json.dumps({"": function.comment})
 
 
-def _comments(connection: DuckDBPyConnection) -> dict[str, dict[str, str | None]]:
+def comments_in(connection: DuckDBPyConnection, database: str) -> dict[str, dict[str, str | None]]:
+    """By table and column, with the table's own under the empty name. `database` is SQL for the database's name."""
     rows = connection.execute(f"""
         select lower(schema_name || '.' || table_name), column_name, comment
         from (
@@ -83,7 +85,7 @@ def _comments(connection: DuckDBPyConnection) -> dict[str, dict[str, str | None]
             union all
             select database_name, schema_name, table_name, column_name, comment from duckdb_columns()
         )
-        where database_name = '{DRAFT}'
+        where database_name = {database}
     """)
     found: dict[str, dict[str, str | None]] = defaultdict(dict)
     for name, column, comment in rows.fetchall():
