@@ -98,7 +98,7 @@ class SourceSettings(Table):
     @model_validator(mode="after")
     def _one_place(self) -> Self:
         if (self.url and not self.table) or (self.table and self.path):
-            raise ValueError("A source has either a path, or both a url and a table.")
+            raise ValueError("A source has either a path, or both a url and a table, or on Spark a table alone.")
         if self.table and self.fill_down:
             raise ValueError("fill_down cannot be used with table: a table's rows have no order. Fill them in a view.")
         if self.wide and self.wide.headers == self.wide.cells:

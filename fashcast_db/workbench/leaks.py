@@ -135,7 +135,8 @@ class LeakCheck:
             else:
                 lines.append(
                     f"{model.place()}: {name} gives other values in {_columns(found[name])} each time it runs, so it "
-                    "cannot be checked for leaks. Break ties with `order by`, and use hash() instead of random()."
+                    "cannot be checked for leaks. Break ties with `order by`, and instead of random() write "
+                    "{{ draw('one_integer', 'another', seed=1) }}."
                 )
         if len(found) > _MODELS_SHOWN:
             lines.append(f"{len(found) - _MODELS_SHOWN} more models change too.")
