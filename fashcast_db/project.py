@@ -119,7 +119,7 @@ class Project:
         settings = self._settings()
         with self.runner(progress, settings) as runner:
             queries = Queries(runner, settings)
-            yield queries, LeakCheck(queries, self.path, self._memo("leak_checks"))
+            yield queries, LeakCheck(queries, self._memo("leak_checks"))
 
     def _settings(self) -> Settings:
         settings = load_settings(self.path)

@@ -4,7 +4,7 @@ import random
 import shutil
 
 import pytest
-from helpers import daily_sales, fashcast, query, write_project
+from helpers import daily_sales, fashcast, query, run_models, write_project
 
 from fashcast_db import Project
 
@@ -144,8 +144,11 @@ def test_a_day_that_completes_no_week_trains_nothing_again(tmp_path):
     )
     assert "learning.fitted" in Project(project).build().ran
     write_project(project, {"data/sales.csv": daily_sales([*WEEKS * 3, 8])})
+    [record] = (project / "history").iterdir()
+    written = record.stat().st_mtime_ns
     ran = Project(project).build().ran
     assert "sources.sales" in ran
+    assert record.stat().st_mtime_ns == written
     assert not [name for name in ran if name.startswith(("panel.", "features.", "learning.", "forecast.demand"))]
     assert_as_if_clean(project, tmp_path / "clean")
 
@@ -156,6 +159,7 @@ def test_a_day_that_completes_no_week_trains_nothing_again(tmp_path):
         ("values (2, 'b'), (1, 'a')", False),
         ("values (1, 'b'), (2, 'a')", True),
         ("values (1, 'a'), (2, 'b'), (2, 'b'), (2, 'b')", True),
+        ("values (1, 'a'), (2, 'b'), (0, null)", True),
         ("values (1::bigint, 'a'), (2, 'b')", True),
     ],
 )
@@ -165,3 +169,27 @@ def test_readers_of_a_compared_model_run_only_if_its_rows_differ(bare_project, r
         write_project(bare_project, {"models/mine/rows.sql": f"-- tags: compared\nfrom ({values})"})
         ran = Project(bare_project).build().ran
     assert ("mine.rows" in ran, "mine.reader" in ran) == (True, runs_again)
+
+
+@pytest.mark.parametrize(
+    "versions", [("0), (1", "1"), ("[]::integer[]", "null::integer[]"), ("interval 1 month", "interval 30 day")]
+)
+def test_rows_that_duckdb_hashes_alike_are_told_apart(bare_project, versions):
+    write_project(bare_project, {"models/mine/reader.sql": "from {{ ref('mine.rows') }}"})
+    for values in versions:
+        write_project(bare_project, {"models/mine/rows.sql": f"-- tags: compared\nfrom (values ({values}))"})
+        assert "mine.reader" in Project(bare_project).build().ran
+
+
+def test_a_reader_of_an_unchanged_view_waits_for_the_table_behind_it(bare_project):
+    slow = "import time\nimport pyarrow\n\ndef model(ctx):\n    time.sleep(0.3)\n    return pyarrow.table({'x': [%d]})"
+    models = {
+        "models/mine/base.py": slow % 1,
+        "models/mine/seen.sql": "-- materialized: view\nfrom {{ ref('mine.base') }}",
+        "models/mine/reader.sql": "from {{ ref('mine.seen') }}",
+    }
+    Project(write_project(bare_project, models)).build()
+    run_models(write_project(bare_project, {"models/mine/base.py": slow % 2}), "mine.base")
+    write_project(bare_project, models | {"models/mine/reader.sql": "select x from {{ ref('mine.seen') }}"})
+    Project(bare_project).build()
+    assert query(bare_project, "from mine.reader") == [(1,)]

@@ -8,10 +8,11 @@ from pathlib import Path
 import duckdb
 import pytest
 from helpers import build_error, daily_sales, query, write_project
-from spark_session import differences, running_spark
+from spark_session import running_spark
 
 from fashcast_db import Project
 from fashcast_db.errors import FashcastError
+from fashcast_db.spark.comparison import differing_columns
 from fashcast_db.spark.portability import PORTABLE
 
 PAGE = (Path(__file__).parents[1] / "docs" / "spark.md").read_text()
@@ -35,7 +36,8 @@ EXPRESSIONS = """
     date_trunc('month', day); date_trunc('quarter', day); date_trunc('year', day); day + interval 3 day
     day - interval 1 month; day - interval 1 year; strftime(day, '%A %Y-%m-%d'); length(text); lower(text)
     upper(part); trim(text); substring(text, 2, 3); replace(text, '-', ''); concat(text, n, day, x)
-    concat_ws('; ', text, n); printf('%02d', id); split_part(text, '-', 2); starts_with(text, 'x')
+    concat_ws('; ', text, n); lpad(part, 3, '0'); upper(text); round(1.005::double * id, 2); round(id * 0.125, 2)
+    id / (0 * x); split_part(text, '-', 2); starts_with(text, 'x')
     levenshtein(text, part)
     md5(text); {{ text_hash('text') }}; {{ draw('id', 'id * 1000', seed=3) }}; regexp_matches(text, '\\d/')
     regexp_extract(text, '([a-z])_(.)', 2); regexp_extract(text, '[a-z]_(.)'); regexp_replace(text, '^(.)', '$\\1')
@@ -67,6 +69,8 @@ SAME = {
     "side_by_side": "select id, unnest([1, 2]) as one, unnest(['a', 'b', 'c']) as other from rows",
     "replaced": "select * exclude (text) replace (x * 2 as x) from rows",
     "qualified": "select id, part from rows qualify row_number() over (partition by part order by x desc, id) = 1",
+    "null_series": "select id, unnest(generate_series(1, n)) as step, unnest([5]) as five from rows",
+    "using": "select *, a.id + 1 from (select n, id from rows) a join (select id, n from rows) b using (id)",
     "unnamed": 'select id + 1, x as "a.b `c`" from rows order by x, id limit 3',
 }
 REFUSED = [
@@ -93,6 +97,28 @@ REFUSED = [
     ("select substring(text, 0, 2) from rows", "from 1 up"),
     ("select text[-1] from rows", "substring()"),
     ("select strftime(day, '%U') from rows", "%Y"),
+    ("select id from rows qualify row_number() over (order by id) <= 3 order by id desc limit 1", "CTE"),
+    ("select distinct part from rows qualify row_number() over (order by id) > 0", "CTE"),
+    ("select id, -id as n from rows qualify row_number() over (order by n) = 1", "CTE"),
+    ("select id, -id as n from rows order by n + 0 limit 1", "CTE"),
+    ("select * replace (id * 100 as id) from rows union all select * from rows", "List the columns"),
+    ("select * from rows as one join rows as other using (n) order by 1", "List the columns"),
+    ("select unnest([1, 2]) + 1, count(*) over () from rows", "CTE"),
+    ("select 1 from rows as a, (select 1 as k) as b right join rows as c on b.k = c.id", "cross join"),
+    ("select * from rows pivot (count(*) for id in (1, 9))", "case when"),
+    ("select columns('i.') from rows", "List the columns"),
+    ("select regexp_matches(text, 'A', 'i') from rows", "at most 2"),
+    ("select max(id, 2) from rows", "at most 1"),
+    ("select mode(id order by id desc) from rows", "order by value"),
+    ("select corr(x, id) filter (where id > 1) from rows", "CTE"),
+    ("select regexp_matches(text, '[[:alpha:]]') from rows", "[A-Za-z]"),
+    ("select regexp_replace(text, '^a|b', '') from rows", "^(...)"),
+    ("select try_cast(text as integer) from rows", "cast(text as double)"),
+    ("select try_cast(text as date) from rows", "make_date"),
+    ("select x::float = 0.1 from rows", "to double"),
+    ("select x::decimal(10, 2) from rows", "round(value, 2)"),
+    ("select median(id * 0.01) from rows", "to double"),
+    ("select x // 2 from rows", "floor(a / b)"),
     ("select entropy(x) from rows", "manual"),
 ]
 
@@ -125,23 +151,14 @@ def test_portable_sql_gives_duckdbs_rows(project, name):
     with with_model(project, SAME[name]).runner() as runner:
         sql = runner.run(["mine.it"])["mine.it"].sql
         assert runner.connection.sql("from mine.it").fetchall()
-        for column in runner.connection.sql(sql).columns if name == "expressions" else []:
-            assert (
-                differences(
-                    runner.connection,
-                    f"select id, {column} as x from ({sql})",
-                    f"select id, {column} as x from mine.it",
-                )
-                == []
-            ), column
-        assert differences(runner.connection, sql, "from mine.it") == []
+        assert differing_columns(runner.connection, sql, "from mine.it") == []
 
 
 def test_every_portable_function_is_tried_and_documented():
     [(parsed,)] = duckdb.execute(
         "select json_serialize_sql(?)", [re.sub(r"{{.*?}}", "date_diff()", ";".join(SAME.values()))]
     ).fetchall()
-    assert set(re.findall(r'"function_name":"(.*?)"', parsed)) - {"trunc"} == PORTABLE  # inside an interval
+    assert set(re.findall(r'"function_name":"(.*?)"', parsed)) - {"trunc"} == PORTABLE.keys()  # inside an interval
     documented = set(re.findall(r"`(\w+)`", PAGE))
     internal = {"count_star", "list_value", "quantile_cont", "to_days", "to_months", "to_years"}
     assert {name for name in PORTABLE if name.isidentifier()} - documented == internal - documented
@@ -155,6 +172,69 @@ def test_sql_that_differs_is_refused_with_its_file_and_the_portable_form(project
         with pytest.raises(FashcastError, match=rf"mine/it\.sql: .* is not the same on Spark\. .*{re.escape(fix)}"):
             run()
     assert not project.warehouse.exists()
+
+
+def test_what_no_rule_foresees_is_caught_by_a_trial_on_both_engines(project):
+    with_model(project, "select id, x, floor(cast(0.7 + 0 * id as float) * 10) as tenths from rows")
+    with pytest.raises(FashcastError, match=r"it\.sql: it gives other values on Spark than on DuckDB, in tenths\."):
+        project.build()
+    assert not project.warehouse.exists()
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        ("(2, 'b', null), (1, 'a', 1.00001)", []),
+        ("(1, 'a', 1.001), (2, 'b', null)", ["x"]),
+        ("(1, 'a', 1), (2, 'b', 'nan'::double)", ["x"]),
+        ("(1, 'a', 1), (2, 'B', null)", ["part"]),
+        ("(1, 'b', 1), (2, 'a', null)", ["id", "part", "x"]),
+        ("(1, 'a', 1), (2, 'b', null), (2, 'b', null)", ["id", "part", "x"]),
+    ],
+)
+def test_rows_are_the_same_only_up_to_rounding(other, expected):
+    rows = "select id, part, x::double as x from (values {}) as given (id, part, x)"
+    assert (
+        differing_columns(duckdb.connect(), rows.format("(1, 'a', 1), (2, 'b', null)"), rows.format(other)) == expected
+    )
+
+
+def test_a_view_that_is_left_empty_and_parts_of_other_types_can_be_read(project):
+    models = {
+        "models/mine/none.sql": "-- materialized: view\n-- requires: sources.stores\nselect 9.0::double as x",
+        "models/mine/parts.py": """
+            import pyarrow as pa
+
+            def model(ctx):
+                yield from (pa.table({"x": [x]}) for x in (1.5, 2))
+        """,
+        "models/mine/all.sql": "from {{ ref('mine.none') }} union all from {{ ref('mine.parts') }}",
+    }
+    write_project(project.path, models)
+    project.build()
+    assert query(project.path, "from mine.all order by x") == [(1.5,), (2,)]
+
+
+def test_a_moved_project_keeps_its_views_and_the_users_files_and_a_copy_takes_neither(project, spark, tmp_path):
+    write_project(project.path, {"models/mine/it.sql": "select 1 as x", "spark/t_job/main.py": "pass"})
+    project.build()
+    with pytest.raises(FashcastError, match="already has"):
+        Project(shutil.copytree(project.path, tmp_path / "copy"), spark=spark).build()
+    moved = write_project(project.path.rename(tmp_path / "moved"), {"models/mine/it.sql": "select 2 as x"})
+    Project(moved, spark=spark).build()
+    assert project.in_catalog("mine.it")[0]["x"] == 2
+    assert (moved / "spark/t_job/main.py").exists()
+
+
+@pytest.mark.parametrize("place", ["table = 'instants'", "path = 'lake'"])
+def test_an_instant_that_spark_holds_falls_on_the_shops_day(project, spark, place):
+    rows = spark.sql("select timestamp '2024-01-01 23:00:00Z' as date, 1 as units")
+    rows.write.parquet(str(project.path / "lake"))
+    rows.createOrReplaceTempView("instants")
+    write_project(project.path, settings=f"timezone = 'Asia/Tokyo'\n[sources.sales]\n{place}")
+    with project.runner() as runner:
+        runner.run(["sources.sales"])
+        assert runner.connection.sql("select date::text from sources.sales").fetchall() == [("2024-01-02",)]
 
 
 def test_check_also_refuses_a_model_that_it_does_not_run(project):
@@ -226,11 +306,13 @@ def test_results_switch_over_only_after_every_audit_and_old_files_go(project, mo
     assert len(list(project.path.glob("spark/*"))) == files
 
     (project.path / "models/mine/checked.sql").unlink()
+    project.build()
+    with pytest.raises(Exception, match="TABLE_OR_VIEW_NOT_FOUND"):
+        project.in_catalog("mine.checked")
+
     shutil.rmtree(project.path / "spark")
     project.build()
     assert published() == 42
-    with pytest.raises(Exception, match="TABLE_OR_VIEW_NOT_FOUND"):
-        project.in_catalog("mine.checked")
 
     write_project(project.path, settings="engine = 'duckdb'")
     project.build()

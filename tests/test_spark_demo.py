@@ -10,12 +10,13 @@ import duckdb
 import pandas as pd
 import pytest
 from helpers import build, fashcast, query, write_project
-from spark_session import differences, running_spark
+from spark_session import running_spark
 
 from fashcast_db import Project
 from fashcast_db.demo import write_demo
 from fashcast_db.pipeline import BUILT_IN_MODELS
 from fashcast_db.runner import model_paths, relation_of
+from fashcast_db.spark.comparison import differing_columns
 from fashcast_db.spark.portability import faults_of
 
 SQL_MODELS = [name for name, path in model_paths(BUILT_IN_MODELS).items() if path.suffix == ".sql"]
@@ -90,7 +91,7 @@ def test_a_built_in_model_gives_the_same_rows_on_both_engines(on_spark, work, na
     record = on_spark[1][name]
     assert record.sql, "it was skipped"
     assert faults_of(work, record.sql) == []
-    assert differences(work, record.sql, f"from {relation_of(name)}") == []
+    assert differing_columns(work, record.sql, f"from {relation_of(name)}") == []
 
 
 def test_the_forecast_is_duckdbs_but_for_the_luck_of_a_fit(on_spark, on_duckdb):

@@ -52,9 +52,18 @@ best as (
     qualify row_number() over (partition by fold, level, size_band order by round(score, 6), width) = 1
 ),
 
+known_groups as (
+    select groups.*, folds.fold
+    from {{ ref('panel.groups') }} as groups
+    inner join {{ ref('panel.series') }} as series on groups.series_id = series.series_id
+    inner join folds on series.first_line <= folds.origin
+),
+
 pooling as (
     {% call(name, keys) each_rollup('union all') %}
-    select '{{ name }}' as level, 1 - count(distinct {{ name }}) / count(*) as share from {{ ref('panel.groups') }}
+    select fold, '{{ name }}' as level, 1 - count(distinct {{ name }}) / count(*) as share
+    from known_groups
+    group by fold
     {% endcall %}
 )
 
@@ -67,4 +76,4 @@ select
     best.width * (1 + 1.7 * coalesce(pooling.share, 0) * {{ periods_per_cycle() }} / evidence.periods) as width
 from best
 inner join evidence on best.fold = evidence.fold
-left join pooling on best.level = pooling.level
+left join pooling on {{ same(['fold', 'level'], 'best', 'pooling') }}

@@ -5,7 +5,10 @@ with partial as (
         *,
         case
             when last_minute is null then 'it sold far less than that weekday does'
-            else printf('its sales stop at %02d:%02d, earlier than usual', last_minute // 60, last_minute % 60)
+            else concat(
+                'its sales stop at ', lpad(cast(last_minute // 60 as varchar), 2, '0'),
+                ':', lpad(cast(last_minute % 60 as varchar), 2, '0'), ', earlier than usual'
+            )
         end as evidence
     from {{ ref('staging.partial_day') }}
 )

@@ -56,7 +56,7 @@ def _explained(what: str) -> Iterator[None]:
 
 def _new_label(history: History, runner: Runner, settings: Settings, as_of: date) -> Label | None:
     """None where the file that is there must stay, or already holds this forecast."""
-    labels, key = history.labels(runner.connection), runner.graph.keys[_LATEST]
+    labels, key = history.labels(runner.connection), runner.run([_LATEST])[_LATEST].version
     present, replayed = labels.get(as_of), is_superseded(as_of, labels)
     if isinstance(present, str) or (present and (present.key == key or (replayed and not present.replayed))):
         return None

@@ -23,6 +23,7 @@ def find_models(built_in: Path, own: Path, macros: Macros) -> list[Model]:
     ]
     for model in models:
         model.is_own = model.name in own_paths
+        model.is_changed = model.is_own or not all(file.is_relative_to(macros.built_in) for file in model.macro_files)
     return models
 
 

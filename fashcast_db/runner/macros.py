@@ -44,7 +44,7 @@ class Macros:
         self.variables = variables
         self._outlines = {} if outlines is None else outlines
         self._macros: dict[str, tuple[Path, MacroOutline]] = {}
-        self._built_in = folders[0]
+        self.built_in = folders[0]
         self._jinja = Environment(undefined=StrictUndefined)
         self._jinja.filters.update(identifier=identifier, literal=literal)
         self._jinja.globals.update(
@@ -107,7 +107,7 @@ class Macros:
         def module() -> object:
             """Without the macros that were replaced, so that their neighbours call the replacements."""
             is_whole = all(self._macros[macro["name"]][0] == path for macro in self._outline(text, path)["macros"])
-            if is_whole and folder == self._built_in:
+            if is_whole and folder == self.built_in:
                 return kept_template(self._jinja, text).module
             body = self.parse(text, path).body
             body = [node for node in body if not isinstance(node, nodes.Macro) or self._macros[node.name][0] == path]

@@ -169,6 +169,7 @@ class Model(ABC):
     header: Header = field(default_factory=Header)
     path: Path | None = None
     is_own: bool = False  # its file is the project's, not a built-in one
+    is_changed: bool = False  # it is the project's, or uses one of the project's macros
     takes_turns: bool = False  # of such models, one runs at a time
     is_compared: bool = False  # its readers run again only if its rows differ from the last time
     reruns: bool = False  # it runs other models, and so depends on more than its inputs' rows

@@ -39,9 +39,10 @@ class PythonModel(Model):
         reruns = False
         for node, line in _own_and_shared_nodes(tree):
             match node:
-                case ast.Call(func=ast.Attribute(attr="ref" | "rerun" as call), args=[ast.Constant(value=str(ref))]):
+                case ast.Call(func=ast.Attribute(attr="ref" | "rerun"), args=[ast.Constant(value=str(ref))]):
                     refs[ref] = line
-                    reruns |= call == "rerun"
+                case ast.Attribute(attr="rerun"):
+                    reruns = True
                 case ast.Call(func=ast.Attribute(attr="var"), args=[ast.Constant(value=str(variable))]):
                     variables |= {variable: macros.variables[variable]} if variable in macros.variables else {}
         header = Header.parse(text, "#", path)

@@ -38,6 +38,8 @@ class Runner:
         needed = self.graph.upstream(self.graph.order if targets is None else targets)
         records, present = read_records(self.connection, self.graph.salt), kinds(self.connection)
         stale = {name for name in needed if name not in records or records[name].key != self.graph.keys[name]}
+        # A view that is up to date must still wait for its inputs, or its readers would get their old rows.
+        stale = self.graph.downstream(stale) & needed
         for name in present.keys() - self.graph.models.keys():
             self.connection.execute(f"drop {present[name]} {relation_of(name)}")
         for schema in {relation_of(name).partition(".")[0] for name in stale}:

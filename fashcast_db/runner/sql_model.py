@@ -10,7 +10,6 @@ from typing import Self
 import duckdb
 
 from fashcast_db.errors import FashcastError, suggest
-from fashcast_db.runner.engine import Engine
 from fashcast_db.runner.macros import Macros, Refusal
 from fashcast_db.runner.model import Header, Model, Outcome, Scope, digest, read_text
 
@@ -56,11 +55,11 @@ class SqlModel(Model):
         sql = self._render(scope)
         select = self._one_statement(sql)
         scope.engine.refuse_odd_sql(self, scope, select)
-        engine = scope.engine
-        if not all(scope.has_rows(scope.relation(name)) for name in self.header.requires):
-            engine, select = Engine(), f"select * from ({select}\n) limit 0"  # no work for a cluster
         try:
-            engine.create(scope, select, is_view=self.header.is_view)
+            if all(scope.has_rows(scope.relation(name)) for name in self.header.requires):
+                scope.engine.create(self, scope, select)
+            else:
+                scope.engine.create_empty(self, scope, f"select * from ({select}\n) limit 0")
         except duckdb.Error as error:
             raise FashcastError(self._explain(error, sql)) from None
         except FashcastError as error:

@@ -18,16 +18,18 @@ ZONED = "TIMESTAMP WITH TIME ZONE"
 def read_parquet(scope: Scope, file: DataFile) -> Raw:
     paths = file.parts or [file.path]
     # Neither [brackets] nor a folder named store=1 in the project's path mean anything. Inside a table's, it does.
-    files = f"[{', '.join(literal(glob.escape(str(path))) for path in paths)}]"
-    inside, outside = (
-        _partition_keys(paths[0].parent.relative_to(file.path) if file.parts else Path()),
-        _partition_keys(file.path),
-    )
+    names = [literal(glob.escape(str(path))) for path in paths]
+    files = f"[{', '.join(names)}]"
+    inside = _partition_keys(paths[0].parent.relative_to(file.path) if file.parts else Path())
+    outside = _partition_keys(file.path) - inside if inside else set()
     options = f"union_by_name = {len(paths) > 1}, hive_partitioning = {bool(inside)}, hive_types_autocast = false"
     rows = f"read_parquet({files}, {options})"
     try:
         types = scope.columns(f"select * from {rows}")
-        types = {header: kind for header, kind in types.items() if not inside or header not in outside - inside}
+        types = {header: kind for header, kind in types.items() if header not in outside}
+        # Spark writes an instant in a type of its own, which DuckDB would take for a clock's time.
+        instants = scope.query(f"select name from parquet_schema({names[0]}) where type = 'INT96'")
+        types |= {row["name"]: ZONED for row in instants if row["name"] in types}
         sizes = [row["num_rows"] for row in scope.query(f"select num_rows from parquet_file_metadata({files})")]
     except duckdb.Error:
         raise FashcastError(f"{file} is not a whole Parquet file. Export it again, or correct its name.") from None
@@ -37,7 +39,10 @@ def read_parquet(scope: Scope, file: DataFile) -> Raw:
         RawColumn(f"cell_{number}", header, sql_type, zones.get(header) or "UTC")
         for number, (header, sql_type) in enumerate(types.items(), 1)
     ]
-    cells = ", ".join(f"{identifier(column.header)} as {column.cell}" for column in columns)
+    cells = ", ".join(
+        f"{identifier(column.header)}{'::timestamptz' * (column.sql_type == ZONED)} as {column.cell}"
+        for column in columns
+    )
     before = f"{[0, *accumulate(sizes)]}[cast(file_index as bigint) + 1]" if file.parts else 0
     define_raw(scope, f"select {before} + file_row_number + 1 as record, {cells} from {rows}")
     return Raw(file, columns, row_of=lambda record: record, is_typed=True)

@@ -37,6 +37,7 @@ _MEANING = {
     "spark.sql.variable.substitute": "false",  # or ${...} in a user's text would be replaced
     "spark.sql.parquet.datetimeRebaseModeInRead": "CORRECTED",
     "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
+    "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
     "spark.sql.files.ignoreMissingFiles": "false",
     "spark.sql.files.ignoreCorruptFiles": "false",
 }
@@ -72,8 +73,7 @@ class Cluster:
 
     def _joined(self) -> "SparkSession | None":
         """A process can have only one application."""
-        if not find_spec("pyspark"):
-            raise FashcastError("""engine = "spark" needs pyspark. Install it with: pip install 'fashcast-db[spark]'""")
+        refuse_missing_pyspark()
         from pyspark.errors import PySparkRuntimeError
         from pyspark.sql import SparkSession
 
@@ -131,6 +131,11 @@ def first_line(error: BaseException) -> str:
     """Of an error from the JVM, without its stack."""
     cause = getattr(error, "java_exception", None)
     return str(cause.getMessage() if cause else error).strip().partition("\n")[0][:600]
+
+
+def refuse_missing_pyspark() -> None:
+    if not find_spec("pyspark"):
+        raise FashcastError("""engine = "spark" needs pyspark. Install it with: pip install 'fashcast-db[spark]'""")
 
 
 def _refuse_missing_java() -> None:

@@ -81,18 +81,25 @@ class SparkContext(Context):
         if len(first):
             each = partial(_map_each, function, first.schema, result.schema)
             # mapInArrow takes a dot in a column's name for a struct's field.
-            numbered = self._backend.frame(table).toDF(*(f"column_{number}" for number in range(first.num_columns)))
+            numbered = frames.numbered(self._backend.frame(table))
             self._write(numbered.mapInArrow(each, from_arrow_schema(result.schema, prefer_timestamp_ntz=True)))
         else:
             self._add_rows(result)
 
     def _write(self, frame: DataFrame) -> None:
-        frames.write(frame, self._folder)
+        columns = self._columns()
+        frames.write(frames.conformed(frame, columns) if columns else frame, self._folder)
         self._has_target = True
 
     def _add_rows(self, rows: pa.Table | pa.RecordBatch) -> None:
-        self._engine.store.add_rows(self._scope.connection.register("part", rows), "part", self._folder)
+        self._engine.store.add_rows(
+            self._scope.connection.register("part", rows), "part", self._folder, self._columns()
+        )
         self._has_target = True
+
+    def _columns(self) -> dict[str, str] | None:
+        """Those of the first part, which later ones take too."""
+        return self._scope.columns(self._engine.store.select(self._folder)) if self._has_target else None
 
 
 def _map_each(

@@ -14,6 +14,7 @@ from fashcast_db.spark.cluster import Cluster
 from fashcast_db.spark.portability import faults_of
 from fashcast_db.spark.store import Store
 from fashcast_db.spark.translation import to_spark
+from fashcast_db.spark.trial import Trials
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -28,7 +29,7 @@ class SparkEngine(Engine):
     def __init__(self, project: Path, cluster: Cluster) -> None:
         self.cluster, self.store = cluster, Store(project)
         self.salt = f"spark {self.store.root}"
-        self._project = project
+        self.trials = Trials(self.store, project / ".fashcast")
         self._folders: dict[str, Path] = {}  # by relation, without quotes
         self._views: set[tuple[SparkSession, Path]] = set()
 
@@ -48,16 +49,25 @@ class SparkEngine(Engine):
 
     def refuse_odd_sql(self, model: Model, scope: Scope, select: str) -> None:
         """The built-in models are held to the same rules by the tests."""
-        is_changed = model.is_own or any(file.is_relative_to(self._project / "macros") for file in model.macro_files)
-        if is_changed and (faults := faults_of(scope.connection, select)):
+        if model.is_changed and (faults := faults_of(scope.connection, select)):
             raise FashcastError("\n".join(f"{model.place()}: {fault}" for fault in faults))
 
-    def create(self, scope: Scope, select: str, *, is_view: bool) -> None:
+    def create(self, model: Model, scope: Scope, select: str) -> None:
         """A view is stored too, since each of its readers would shuffle its inputs again."""
-        columns, folder = scope.columns(f"({select}\n)"), self.store.new_folder()
-        with frames.explained():
-            frames.write(frames.conformed(self._frame(scope, select), columns), folder)
-        self.expose(scope, folder)
+        columns = scope.columns(f"from ({select}\n)")
+
+        def run(samples: Mapping[str, Path]) -> Path:
+            with frames.explained():
+                frame = self._frame(scope, select, {_plain(relation): folder for relation, folder in samples.items()})
+                frames.write(frames.conformed(frame, columns), folder := self.store.new_folder())
+            return folder
+
+        if model.is_changed:
+            self.trials.run(model, scope, select, run)
+        self.expose(scope, run({}))
+
+    def create_empty(self, model: Model, scope: Scope, select: str) -> None:
+        scope.connection.execute(f"create table {scope.target} as {select}")
 
     def settle(self, scope: Scope, *, is_view: bool) -> str:
         """A source, or any other table that was made here on the driver, moves to where the executors can read it."""
@@ -76,7 +86,7 @@ class SparkEngine(Engine):
         if scope.count(scope.target) <= FEW_ROWS or faults_of(scope.connection, select):
             return super().count(scope, select)
         with frames.explained():
-            return self._frame(scope, select).count()
+            return self._frame(scope, select, {}).count()
 
     def checksum(self, scope: Scope) -> None:
         return None
@@ -86,9 +96,9 @@ class SparkEngine(Engine):
 
         return SparkContext(scope, variables, self)
 
-    def view_of(self, session: "SparkSession", scope: Scope, relation: str) -> str:
-        """The name under which a session knows a model's rows."""
-        folder = self.folder_of(relation)
+    def view_of(self, session: "SparkSession", scope: Scope, relation: str, sample: Path | None = None) -> str:
+        """The name under which a session knows a model's rows, or a sample of them."""
+        folder = sample or self.folder_of(relation)
         if (session, folder) not in self._views:
             schema = frames.schema_of(scope.columns(relation))
             frame = (session.read.schema(schema) if schema else session.read).parquet(frames.location(folder))
@@ -96,7 +106,7 @@ class SparkEngine(Engine):
             self._views.add((session, folder))
         return folder.name
 
-    def _frame(self, scope: Scope, select: str) -> "DataFrame":
+    def _frame(self, scope: Scope, select: str, samples: Mapping[str, Path]) -> "DataFrame":
         session = self._file_session if "read_parquet" in select.lower() else self.session
 
         def locate(table: exp.Table) -> str | None:
@@ -105,7 +115,8 @@ class SparkEngine(Engine):
                 name = self.store.new_folder().name
                 session.read.parquet(*paths, mergeSchema=True).createOrReplaceTempView(name)
                 return name
-            return self.view_of(session, scope, f'"{table.db}"."{table.name}"') if table.db else None
+            relation = f'"{table.db}"."{table.name}"'
+            return self.view_of(session, scope, relation, samples.get(_plain(relation))) if table.db else None
 
         return session.sql(to_spark(select, locate))
 

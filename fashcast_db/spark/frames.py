@@ -1,7 +1,7 @@
 """Between the store's folders and Spark's data frames."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,10 +43,17 @@ def schema_of(columns: Mapping[str, str]) -> str | None:
 
 def conformed(frame: "DataFrame", columns: Mapping[str, str]) -> "DataFrame":
     """With the names, the order and the types that DuckDB would give."""
-    if _names(frame.columns) != _names(list(columns)):  # each engine names a bare expression in its own way
-        frame = frame.toDF(*columns)
-    values = {name: f"cast({quoted(name)} as {to})" for name, kind in columns.items() if (to := spark_type(kind))}
-    return frame.selectExpr(*(f"{values.get(name, quoted(name))} as {quoted(name)}" for name in columns))
+    found = [name.lower() for name in frame.columns]
+    places = {name: found.index(name.lower()) for name in columns if name.lower() in found}
+    # Each engine names a bare expression, or a second column of one name, in its own way.
+    others = (place for place in range(len(found)) if place not in places.values())
+    values = {name: f"column_{places[name] if name in places else next(others)}" for name in columns}
+    values |= {name: f"cast({values[name]} as {to})" for name, kind in columns.items() if (to := spark_type(kind))}
+    return numbered(frame).selectExpr(*(f"{value} as {quoted(name)}" for name, value in values.items()))
+
+
+def numbered(frame: "DataFrame") -> "DataFrame":
+    return frame.toDF(*(f"column_{place}" for place in range(len(frame.columns))))
 
 
 def write(frame: "DataFrame", folder: Path) -> None:
@@ -69,7 +76,3 @@ def explained() -> Iterator[None]:
         cause = text.strip().rpartition("\n")[2] if isinstance(error, PythonException) else first_line(error)
         advice = next((advice for sign, advice in _ADVICE.items() if sign in text), None)
         raise FashcastError(advice or f"Spark cannot run it. {cause}") from error
-
-
-def _names(columns: Sequence[str]) -> list[str]:
-    return sorted(map(str.lower, columns))

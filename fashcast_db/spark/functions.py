@@ -18,7 +18,7 @@ _CORRELATION = """
         try_divide(regr_sxy(:x, :y), sqrt(regr_sxx(:x, :y) * regr_syy(:x, :y))), cast('nan' as double)
     ) end
 """
-_DIVISION = "case when :y = 0 then :x * cast('inf' as double) else :x / :y end"  # Spark would fail
+_DIVISION = "case when :y = 0 then :x * pow(:y, -1) else :x / :y end"  # Spark would fail
 _LIST = "case when count(*) > 0 then collect_list(named_struct('item', :x)).item end"
 _BYTES = "decode(encode(:x, 'utf-8'), 'iso-8859-1')"
 _FINITE = "abs(cast(:x as double)) < cast('inf' as double)"  # NaN counts as larger than infinity
@@ -30,13 +30,17 @@ def mended(node: exp.Expr) -> exp.Expr:
     match node:
         case exp.Div(expression=divisor):  # in doubles, since two decimals would give six places
             return _filled(":x / :y" if _is_never_zero(divisor) else _DIVISION, _double(first), divisor)
+        case exp.Round() if places := node.args.get("decimals"):  # Spark rounds the digits that a double prints as
+            return _filled("cast(round(:x * :y) as double) / :y", first, _long(10 ** places.to_py()))
+        case exp.Upper():  # Spark would write SS
+            return _filled("upper(replace(:x, '\u00df', '\u1e9e'))", first)
         case exp.Avg():
             return exp.Avg(this=_each(first, _double))
         case exp.DateDiff():  # of days, since no other unit is portable
             return exp.cast(_call("datediff", first, second), "bigint", copy=False)
         case exp.GenerateSeries():  # Spark would count down
             start, end = (exp.cast(node.args[name], "bigint", copy=False) for name in ("start", "end"))
-            return _filled("case when :x <= :y then sequence(:x, :y) else array() end", start, end)
+            return _filled("case when :x > :y then array() else sequence(:x, :y) end", start, end)
         case exp.ArgMax() | exp.ArgMin():  # DuckDB passes over a row whose value is null
             key = _filled("case when :x is not null then :y end", first, second)
             return _call("max_by" if isinstance(node, exp.ArgMax) else "min_by", first, key)
@@ -91,6 +95,10 @@ def _grouped(value: exp.Expr) -> exp.Expr:
 
 def _double(value: exp.Expr | None) -> exp.Expr:
     return exp.Cast(this=value, to=exp.DataType.build("double"))
+
+
+def _long(number: int) -> exp.Expr:
+    return exp.cast(exp.Literal.number(number), "bigint")
 
 
 def _text(value: exp.Expr) -> exp.Expr:

@@ -12,7 +12,7 @@ from fashcast_db.engines import ProjectEngine
 from fashcast_db.errors import FashcastError
 from fashcast_db.settings import Settings
 from fashcast_db.spark import catalog, frames
-from fashcast_db.spark.cluster import Cluster
+from fashcast_db.spark.cluster import Cluster, refuse_missing_pyspark
 from fashcast_db.spark.engine import SparkEngine
 from fashcast_db.warehouse import open_for_reading
 from fashcast_db.warehouse.contents import Table
@@ -24,22 +24,34 @@ if TYPE_CHECKING:
 class SparkProject(SparkEngine, ProjectEngine):
     def __init__(self, project: Path, settings: Settings, session: "SparkSession | None") -> None:
         self._warehouse, self._private = project / "warehouse.duckdb", project / ".fashcast"
-        self._prefix = settings.spark.prefix
+        self._settings = settings
+        self._copies: set[Path] = set()
         super().__init__(project, Cluster(settings, self._private, session))
 
     def copy_of(self, source: str, table: str) -> Path:
-        return catalog.copy_of(self.cluster, self.store, source, table)
+        refuse_missing_pyspark()
+        try:
+            with frames.explained():
+                self._copies.add(copy := catalog.copy_of(self.cluster, self.store, table, self._settings.timezone))
+        except FashcastError as error:
+            raise FashcastError(f"fashcast.toml, [sources.{source}]: {error}") from None
+        return copy
 
     @contextmanager
     def working_in(self, work: DuckDBPyConnection) -> Iterator[None]:
         """Afterwards, removes the files that nothing reads. Those published until now stay for their last readers."""
         self.open(work)
+        self.store.make()
         before = self._published()
         try:
             yield
         finally:
+            self.trials.save()
             if before is not None and (after := self._published()) is not None:
-                self.store.keep_only({*before.values(), *after.values(), *self.store.folders(work, "work").values()})
+                in_catalog = catalog.Results(self.cluster, self.store).folders
+                self.store.keep_only(
+                    {*before, *after, *in_catalog, *self._copies, *self.store.folders(work, "work").values()}
+                )
 
     @contextmanager
     def publishing(self, tables: list[Table]) -> Iterator[list[Table]]:
@@ -48,20 +60,20 @@ class SparkProject(SparkEngine, ProjectEngine):
         if not self.cluster.has_lasting_catalog:
             yield views
             return
-        earlier = [self._prefix + name for name in self._published() or {}]
+        named = {self._settings.spark.prefix + name: folder for name, folder in folders.items()}
         results = catalog.Results(self.cluster, self.store)
         with frames.explained():
-            results.refuse_others([self._prefix + name for name in folders])
+            results.refuse_others(named)
         yield views
         with frames.explained():
-            results.switch({self._prefix + name: folder for name, folder in folders.items()}, earlier)
+            results.switch(named)
 
-    def _published(self) -> dict[str, Path] | None:
-        """The folder behind each of the warehouse's views, or None while it cannot be read."""
+    def _published(self) -> set[Path] | None:
+        """The folders behind the warehouse's views, or None while it cannot be read."""
         if not self._warehouse.exists():
-            return {}
+            return set()
         try:
             with open_for_reading(self._warehouse, self._private) as connection:
-                return self.store.folders(connection, self._warehouse.stem)
+                return set(self.store.folders(connection, self._warehouse.stem).values())
         except FashcastError:
             return None

@@ -77,7 +77,9 @@ def _unnest_beside_rows(select: exp.Select) -> None:
     if not calls or (len(calls) == 1 and calls[0].parent in (select, *filter(_is_alias, select.expressions))):
         return
     names = [f"{_UNNESTED}_{number}" for number in range(len(calls))]
-    zipped = exp.Anonymous(this="arrays_zip", expressions=[call.this for call in calls])
+    zipped = exp.Anonymous(
+        this="arrays_zip", expressions=[exp.func("coalesce", call.this, exp.array()) for call in calls]
+    )
     alias = exp.TableAlias(this=exp.to_identifier(_UNNESTED), columns=[exp.to_identifier(name) for name in names])
     select.append(
         "laterals", exp.Lateral(this=exp.Anonymous(this="inline", expressions=[zipped]), view=True, alias=alias)

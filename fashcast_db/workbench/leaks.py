@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 
 import duckdb
 
@@ -38,15 +37,11 @@ class Leaks:
 class LeakCheck:
     """`passed` remembers what has passed, by all that could change the verdict."""
 
-    def __init__(self, queries: Queries, project: Path, passed: Memo) -> None:
+    def __init__(self, queries: Queries, passed: Memo) -> None:
         self._queries, self._runner, self._graph = queries, queries.runner, queries.runner.graph
         self._passed = passed
         self._keys = example_keys(self._graph)
-        self._own = {
-            name
-            for name, model in self._graph.models.items()
-            if model.is_own or any(file.is_relative_to(project / "macros") for file in model.macro_files)
-        }
+        self._own = {name for name, model in self._graph.models.items() if model.is_changed}
         tagged = {name for name, model in self._graph.models.items() if "held" in model.header.tags}
         self._held = {*_EXAMPLES, *_LEARNED_ONCE, *((_KNOWN_AHEAD | tagged) - self._own)} & self._graph.models.keys()
         self.records: dict[str, Record] = {}  # of the models that were brought up to date for it
