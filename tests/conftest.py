@@ -1,12 +1,16 @@
+import gc
 import os
 
 import pytest
 
 pytest.register_assert_rewrite("helpers", "shop")
 
-from helpers import build, daily_sales, fashcast, write_project  # noqa: E402
+from helpers import build, daily_sales, fashcast, made_once, write_project  # noqa: E402
 from postgres_server import INITDB, running_server  # noqa: E402
 from shop import GRAINS, built_shop  # noqa: E402
+
+# As the command does. Looking for garbage among the libraries' many objects would slow every build.
+gc.set_threshold(200_000)
 
 
 @pytest.fixture
@@ -27,8 +31,7 @@ def short_project(tmp_path_factory):
 @pytest.fixture(scope="session")
 def demo_run(tmp_path_factory):
     """The demo's folder, and what `fashcast demo` said."""
-    folder = tmp_path_factory.mktemp("demo")
-    result = fashcast("demo", folder)
+    folder, result = made_once(tmp_path_factory.getbasetemp(), "demo", lambda folder: fashcast("demo", folder))
     assert result.code == 0, result.err
     return folder, result
 

@@ -1,6 +1,9 @@
 """Write a project, run the command, and query what it made."""
 
 import io
+import json
+import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -8,6 +11,8 @@ from contextlib import redirect_stderr, redirect_stdout
 from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
+
+from filelock import FileLock
 
 from fashcast_db import Project
 from fashcast_db.cli.app import run
@@ -31,6 +36,15 @@ def write_project(folder, files=None, settings=None):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
     return folder
+
+
+def made_once(base, name, make):
+    """A worker's own copy of a folder that the first worker to need it makes, and the result of `make(folder)`."""
+    shared = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / f"shared_{name}"
+    with FileLock(shared.with_suffix(".lock")):
+        if not (returned := shared.with_suffix(".json")).exists():
+            returned.write_text(json.dumps(make(shared)))
+        return shutil.copytree(shared, base / name), Result(*json.loads(returned.read_text()))
 
 
 def daily_sales(units, start=date(2024, 1, 1)):

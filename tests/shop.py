@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from helpers import build, query, write_project
+from helpers import build, made_once, query, write_project
 
 from fashcast_db import Project
 
@@ -160,9 +160,7 @@ def write_shop(folder, grain, **replaced):
 @cache
 def built_shop(folder, grain):
     """Built once for all tests. Copy it before changing it."""
-    project = write_shop(folder / f"shop_by_{grain}", grain)
-    build(project)
-    return project
+    return made_once(folder, f"shop_by_{grain}", lambda project: build(write_shop(project, grain)))[0]
 
 
 def read(project, source, work=False):

@@ -269,6 +269,13 @@ def test_a_python_model_reads_maps_and_reruns_on_spark(project):
     assert found == [*((number, True) for number in range(1, 7)), (20, False)]
 
 
+def test_models_run_on_made_up_inputs_as_for_the_leak_check(project):
+    with with_model(project, "select sum(id) as total from rows").runner() as runner:
+        runner.run(["mine.it"])
+        with runner.scratch(["mine.it"], {"mine.rows": "from mine.rows where id < 3"}) as found:
+            assert runner.connection.sql(f"from {found['mine.it']} union all from mine.it").fetchall() == [(3,), (21,)]
+
+
 def test_an_error_on_an_executor_is_one_line(project):
     model = """
         def model(ctx):

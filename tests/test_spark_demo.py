@@ -1,6 +1,7 @@
 """The demo, built on Spark. Each SQL model is then run by DuckDB on the same inputs, and must give the same rows.
 
-To save time it is a part of the demo. With FASHCAST_WHOLE_DEMO=1 it is all of it.
+To save time it is a part of the demo. With FASHCAST_WHOLE_DEMO=1 it is all of it, and has a feature of its own, which
+the leak check then runs on Spark.
 """
 
 import os
@@ -30,11 +31,8 @@ MORE_INPUT = {
         -- skip_unless: bench.known_ahead, bench.stacked_examples, combining.guarded
         select 1 as x
     """,
-    "models/features/payday.sql": """
-        -- grain: date
-        select date, day(date) >= 27 as is_payday from {{ ref('panel.calendar') }}
-    """,
 }
+OWN_FEATURE = "-- grain: date\nselect date, day(date) >= 27 as is_payday from {{ ref('panel.calendar') }}"
 
 
 def keep_a_part(data):
@@ -52,11 +50,15 @@ def keep_a_part(data):
 
 @pytest.fixture(scope="module")
 def on_duckdb(tmp_path_factory):
-    """With a new store, and an earlier build on record."""
+    """With promotions, a new store, and an earlier build on record."""
     project = tmp_path_factory.mktemp("spark") / "duckdb"
     write_demo(project)
-    if not os.environ.get("FASHCAST_WHOLE_DEMO"):
+    if os.environ.get("FASHCAST_WHOLE_DEMO"):
+        write_project(project, {"models/features/payday.sql": OWN_FEATURE})
+    else:
         keep_a_part(project / "data")
+    plan = pd.read_parquet(project / "data/plan.parquet")
+    plan.assign(promo=pd.to_datetime(plan["date"]).dt.day.lt(8).astype(int)).to_parquet(project / "data/plan.parquet")
     stores = pd.read_csv(project / "data/stores.csv")
     opening = stores.head(1).assign(store="NEW-1", open_date="2026-04-29", like_store=stores["store"][0])
     pd.concat([stores, opening]).to_csv(project / "data/stores.csv", index=False)

@@ -86,4 +86,4 @@ select
     {{ correlation_p_value('deseasoned_correlation', 'dates') }} as deseasoned_p_value
 from correlated
 where periods > 0
-order by category asc, weather asc, try_cast(split_part(band, ' ', 1) as integer) asc nulls first, band asc
+order by category asc, weather asc, try_cast(split_part(band, ' ', 1) as double) asc nulls first, band asc

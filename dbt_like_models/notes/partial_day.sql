@@ -6,9 +6,9 @@ with partial as (
         case
             when last_minute is null then 'it sold far less than that weekday does'
             else concat(
-                'its sales stop at ', lpad(cast(last_minute // 60 as varchar), 2, '0'),
-                ':', lpad(cast(last_minute % 60 as varchar), 2, '0'), ', earlier than usual'
-            )
+                    'its sales stop at ', lpad(cast(last_minute // 60 as varchar), 2, '0'),
+                    ':', lpad(cast(last_minute % 60 as varchar), 2, '0'), ', earlier than usual'
+                )
         end as evidence
     from {{ ref('staging.partial_day') }}
 )

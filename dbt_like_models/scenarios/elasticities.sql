@@ -71,7 +71,11 @@ select
             ))
     end as elasticity,
     case when chain.promotes_with_cuts then exp(greatest(chain.promo, 0)) end as promo_lift,
-    (select 2 * percentile_cont(0.95) within group (order by abs(moves.price)) from moves where abs(moves.price) > 0.005) as reach
+    (
+        select 2 * percentile_cont(0.95) within group (order by abs(moves.price))
+        from moves
+        where abs(moves.price) > 0.005
+    ) as reach
 from (select distinct category from {{ ref('panel.series') }}) as names
 left join categories as own on names.category = own.category
 left join chain on true
