@@ -12,7 +12,6 @@ from fashcast_db.spark.cluster import Cluster
 # Hundreds of tiny jobs, none of which runs long enough to repay compiling or many partitions.
 FOR_LITTLE_DATA = {
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m",
-    "spark.buffer.pageSize": "2m",
     "spark.sql.shuffle.partitions": "1",
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.codegen.wholeStage": "false",

@@ -26,6 +26,8 @@ _NO_CATALOG = {"spark.sql.catalogImplementation": "in-memory", "spark.sql.defaul
 _PREFERRED = {
     "spark.sql.execution.arrow.maxRecordsPerBatch": "50000",
     "spark.sql.codegen.hugeMethodLimit": "8000",  # the JVM compiles no longer method, and wide tables make them
+    # Spark sends a table that seems small through the driver, and judges by its files. The panel compresses very well.
+    "spark.sql.sources.fileCompressionFactor": "20",
 }
 # What the translation of a query counts on, whatever the session's own settings are.
 _MEANING = {
@@ -116,6 +118,7 @@ class Cluster:
             "spark.app.name": "fashcast",
             "spark.driver.memory": f"{self._settings.memory_limit // 2**20}m",
             "spark.driver.defaultJavaOptions": f"-Dlog4j2.configurationFile={_LOG_SETTINGS.as_uri()}",
+            "spark.buffer.pageSize": "4m",  # the least that the driver keeps for each table that it has sent out
             "spark.ui.enabled": "false",  # it would show the queries to anyone who can reach the machine
             "spark.python.sql.dataFrameDebugging.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
