@@ -61,7 +61,6 @@ class Project:
         with self._workbench(progress) as (queries, leak_check):
             runner, graph = queries.runner, queries.runner.graph
             trained = graph.downstream([JOINED, *(f"methods.{name}" for name in queries.settings.methods)]) - {JOINED}
-            runner.vet(name for name in graph.order if name in trained)
             records = runner.run(graph.models.keys() - trained)
             leaks = leak_check.run(everything=True)
             return Checked(tuple(records), tuple(warehouse.data_notes(runner.connection, graph, records)), leaks)
@@ -118,6 +117,7 @@ class Project:
     def _workbench(self, progress: Progress) -> Iterator[tuple[Queries, LeakCheck]]:
         settings = self._settings()
         with self.runner(progress, settings) as runner:
+            runner.vet()
             queries = Queries(runner, settings)
             yield queries, LeakCheck(queries, self._memo("leak_checks"))
 

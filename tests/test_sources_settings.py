@@ -9,6 +9,8 @@ import zipfile
 from datetime import date, datetime, time, timedelta
 
 import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from helpers import build_error, query, run_models, spawn, write_project
 from openpyxl import Workbook
@@ -399,3 +401,11 @@ def test_the_folder_of_a_delta_table_is_refused(tmp_path):
     write_parts(tmp_path / "data/sales.parquet")
     (tmp_path / "data/sales.parquet/_delta_log").mkdir()
     assert "whose files include deleted rows" in build_error(tmp_path)
+
+
+def test_a_clock_time_in_the_type_that_spark_uses_for_instants_stays_as_written(tmp_path):
+    (write_project(tmp_path, settings="timezone = 'America/Los_Angeles'") / "data").mkdir()
+    rows = pa.table({"date": [datetime(2024, 1, 2)], "units": [1]})
+    pq.write_table(rows, tmp_path / "data/sales.parquet", flavor="spark")
+    run_models(tmp_path, "sources.sales")
+    assert query(tmp_path, "select date from sources.sales", work=True) == [(date(2024, 1, 2),)]

@@ -31,6 +31,8 @@ EXPRESSIONS = """
     round(x); round(x / 7, 2); cast(round(x) as integer); ceil(id * 10 * 0.1); sqrt(id); exp(x); ln(id); log2(id)
     log10(id); pow(id, x); power(x, 2); pi(); sin(x); cos(x); acos(1 / id); lgamma(id / 7); lgamma(id * 1e4)
     isfinite(x / n); greatest(x, n); least(x, n); nullif(n, 0); coalesce(x, n); year(day); quarter(day); month(day)
+    hour(day + interval 1 day); minute(cast('2024-01-01 10:42' as timestamp))
+    round(x, 0)::int; coalesce(round(x), 0)::int; date_trunc('MONTH', day)
     day(day); dayofyear(day); weekofyear(day); last_day(day); make_date(2024, id, 1); {{ weekday_of('day') }}
     {{ days_between('day', "date '2024-01-01'") }}; {{ add_days('day', 'x') }}; date_trunc('week', day)
     date_trunc('month', day); date_trunc('quarter', day); date_trunc('year', day); day + interval 3 day
@@ -71,6 +73,8 @@ SAME = {
     "qualified": "select id, part from rows qualify row_number() over (partition by part order by x desc, id) = 1",
     "null_series": "select id, unnest(generate_series(1, n)) as step, unnest([5]) as five from rows",
     "using": "select *, a.id + 1 from (select n, id from rows) a join (select id, n from rows) b using (id)",
+    "top": "select part, sum(id) as id from rows group by part order by id desc, part limit 2",
+    "listed": "with a as (select * from rows) select id, sum(a.n) from a join rows using (id) group by 1",
     "unnamed": 'select id + 1, x as "a.b `c`" from rows order by x, id limit 3',
 }
 REFUSED = [
@@ -119,6 +123,9 @@ REFUSED = [
     ("select x::decimal(10, 2) from rows", "round(value, 2)"),
     ("select median(id * 0.01) from rows", "to double"),
     ("select x // 2 from rows", "floor(a / b)"),
+    ("select mode() within group (order by id) from rows", "order by value"),
+    ("select day + interval 1 week from rows", "in days"),
+    ("select part, sum(id) as id from rows group by part order by sum(id) limit 2", "CTE"),
     ("select entropy(x) from rows", "manual"),
 ]
 
@@ -179,6 +186,19 @@ def test_what_no_rule_foresees_is_caught_by_a_trial_on_both_engines(project):
     with pytest.raises(FashcastError, match=r"it\.sql: it gives other values on Spark than on DuckDB, in tenths\."):
         project.build()
     assert not project.warehouse.exists()
+    model = project.path / "models/mine/it.sql"
+    model.write_text("-- tags: no_trial\n" + model.read_text())
+    project.build()
+
+
+def test_a_rounded_mean_is_not_refused_for_the_order_in_which_it_was_added(project):
+    prices = "select id % 700 as part, round(100 * {{ draw('id', 0, seed=1) }}, 2) as price"
+    models = {
+        "models/mine/prices.sql": f"{prices} from (select unnest(generate_series(1, 20000)) as id)",
+        "models/mine/means.sql": "select part, round(avg(price), 2) as mean from {{ ref('mine.prices') }} group by 1",
+    }
+    write_project(project.path, models)
+    assert "mine.means" in project.build().ran
 
 
 @pytest.mark.parametrize(
@@ -274,6 +294,16 @@ def test_models_run_on_made_up_inputs_as_for_the_leak_check(project):
         runner.run(["mine.it"])
         with runner.scratch(["mine.it"], {"mine.rows": "from mine.rows where id < 3"}) as found:
             assert runner.connection.sql(f"from {found['mine.it']} union all from mine.it").fetchall() == [(3,), (21,)]
+
+
+def test_a_forecast_too_large_for_one_machine_is_allowed(project):
+    models = {
+        "models/mine/sold.sql": "select cast(unnest(generate_series(1, 200000)) as varchar) as sku, 'all' as store",
+        "models/mine/it.sql": "{{ refuse_too_many_series(ref('mine.sold'), ref('sources.products')) }} select 1 as x",
+    }
+    write_project(project.path, models, "horizon = 1096\n" + (project.path / "fashcast.toml").read_text())
+    assert "219,200,000 forecast rows" in build_error(project.path)
+    assert "mine.it" in project.build().ran
 
 
 def test_an_error_on_an_executor_is_one_line(project):

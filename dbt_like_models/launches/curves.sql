@@ -17,27 +17,15 @@ with known as (
 ),
 
 members as (
-    select origin, article_id, age, units, exposure, profile, 1 as volume from known where profile is not null
+    select origin, article_id, age, units, exposure, profile from known where profile is not null
     union all
-    select origin, article_id, age, units, exposure, 0 as profile, 1 as volume from known
+    select origin, article_id, age, units, exposure, 0 as profile from known
 ),
 
--- Volumes and curves are estimated in turn, so that the launches which reach an age do not lend it their size.
-{% for round in range(2) %}
-curved_{{ round }} as (
-    select
-        origin, article_id, profile, age, units, exposure,
-        {{ ratio_over('exposure * volume', 'origin, profile, age') }} as curve
-    from {{ 'members' if loop.first else 'sized_0' }}
-),
+-- A first curve gives each launch its volume, so that the launches which reach an age do not lend it their size.
+curved as (select *, {{ ratio_over('exposure', 'origin, profile, age') }} as curve from members),
 
-sized_{{ round }} as (
-    select
-        origin, article_id, profile, age, units, exposure, curve,
-        {{ ratio_over('exposure * curve', 'origin, profile, article_id') }} as volume
-    from curved_{{ round }}
-),
-{% endfor %}
+sized as (select *, {{ ratio_over('exposure * curve', 'origin, profile, article_id') }} as volume from curved),
 
 ages as (
     select
@@ -47,7 +35,7 @@ ages as (
         count(*) as launches,
         (sum({{ summable('units / sqrt(volume)') }}) + 0.01)
         / (sum({{ summable('exposure * sqrt(volume)') }}) + 0.01) as rate
-    from sized_1
+    from sized
     group by origin, profile, age
 ),
 

@@ -43,20 +43,16 @@ grid as (
     cross join slots
 ),
 
-{% for round in range(1, rounds + 1) %}
-curved_{{ round }} as (
-    select
-        origin, article_id, category, age, slot, units, exposure, season,
-        {{ ratio_over('exposure * volume * season', 'origin, age') }} as curve
-    from fit_{{ round - 1 }}
-),
+-- The curve is estimated once. Estimating it again in each round forecast real launches a little worse.
+curved as (select *, {{ ratio_over('exposure * volume * season', 'origin, age') }} as curve from fit_0),
 
+{% for round in range(1, rounds + 1) %}
 sized_{{ round }} as (
     select
         origin, article_id, category, age, slot, units, exposure, curve,
         {{ ratio_over('exposure * curve * season', 'origin, ' ~ ('category' if loop.first else 'article_id')) }}
             as volume
-    from curved_{{ round }}
+    from {{ 'curved' if loop.first else 'fit_%d' % (round - 1) }}
 ),
 
 seasons_{{ round }} as (

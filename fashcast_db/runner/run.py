@@ -37,9 +37,8 @@ class Runner:
         """Brings these models (by default all) and what they need up to date."""
         needed = self.graph.upstream(self.graph.order if targets is None else targets)
         records, present = read_records(self.connection, self.graph.salt), kinds(self.connection)
-        stale = {name for name in needed if name not in records or records[name].key != self.graph.keys[name]}
         # A view that is up to date must still wait for its inputs, or its readers would get their old rows.
-        stale = self.graph.downstream(stale) & needed
+        stale = self.graph.downstream(self._stale(needed, records)) & needed
         for name in present.keys() - self.graph.models.keys():
             self.connection.execute(f"drop {present[name]} {relation_of(name)}")
         for schema in {relation_of(name).partition(".")[0] for name in stale}:
@@ -47,10 +46,14 @@ class Runner:
         Schedule(self.graph, stale, self.progress).run(self.connection, partial(self._update, records, present))
         return {name: records[name] for name in self.graph.order if name in needed}
 
-    def vet(self, names: Iterable[str]) -> None:
-        """Raises for what is plainly wrong in these models, without running any."""
-        for name in names:
-            self.graph[name].vet(self._scope(name, {}, self.connection))
+    def vet(self) -> None:
+        """Raises for what is plainly wrong in the models that the project has changed, without running any."""
+        changed = [model for model in self.graph.models.values() if model.is_changed]
+        records = read_records(self.connection, self.graph.salt) if changed else {}
+        # An old table's columns may be about to change, so it is put out of sight.
+        hidden = {name: f'{SCRATCH}."{name}"' for name in self._stale(self.graph.order, records)}
+        for model in changed:
+            model.vet(self._scope(model.name, hidden, self.connection))
 
     @contextmanager
     def scratch(
@@ -78,6 +81,9 @@ class Runner:
                 with self.connection.cursor() as cursor:
                     self._vary(moved, name, cursor)
             yield moved.get(target, relation_of(target))
+
+    def _stale(self, names: Iterable[str], records: Mapping[str, Record]) -> set[str]:
+        return {name for name in names if name not in records or records[name].key != self.graph.keys[name]}
 
     def _reach(self, targets: Iterable[str], variation: Variation) -> tuple[set[str], set[str]]:
         """The models that the targets need under a variation, and those of them whose rows it changes."""

@@ -28,7 +28,8 @@ def read_parquet(scope: Scope, file: DataFile) -> Raw:
         types = scope.columns(f"select * from {rows}")
         types = {header: kind for header, kind in types.items() if header not in outside}
         # Spark writes an instant in a type of its own, which DuckDB would take for a clock's time.
-        instants = scope.query(f"select name from parquet_schema({names[0]}) where type = 'INT96'")
+        is_sparks = scope.has_rows(f"parquet_kv_metadata({names[0]})", "key = 'org.apache.spark.version'")
+        instants = scope.query(f"select name from parquet_schema({names[0]}) where type = 'INT96' and {is_sparks}")
         types |= {row["name"]: ZONED for row in instants if row["name"] in types}
         sizes = [row["num_rows"] for row in scope.query(f"select num_rows from parquet_file_metadata({files})")]
     except duckdb.Error:

@@ -1,6 +1,6 @@
 {# Stops the build before it makes a forecast too large for any use, which a wrong key column soon does. #}
 {% macro refuse_too_many_series(sold, products) -%}
-{%- set most_series, most_rows = 5_000_000, 200_000_000 -%}
+{%- set most_series, most_rows = (500_000_000, 20_000_000_000) if engine == 'spark' else (5_000_000, 200_000_000) -%}
 {%- set sizes -%}
 select
     count(*) as pairs,

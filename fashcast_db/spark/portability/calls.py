@@ -11,7 +11,8 @@ from fashcast_db.spark.portability.trees import Fault, Node, is_interval, nodes
 _BY_ARGUMENTS = {
     1: """
         abs sign floor ceil sqrt exp ln log2 log10 pi sin cos acos lgamma isfinite
-        year quarter month day dayofyear weekofyear last_day to_days to_months to_years length lower upper trim md5
+        year quarter month day dayofyear weekofyear hour minute last_day to_days to_months to_years
+        length lower upper trim md5
         count count_star sum avg min max median mode bool_and bool_or array_agg var_pop var_samp stddev_pop stddev_samp
         quantile_cont row_number rank dense_rank percent_rank lag lead first_value last_value list_sort unnest
     """,
@@ -41,6 +42,11 @@ _INSTEAD = {
     **dict.fromkeys(["**", "^"], "pow(base, exponent)"),
     **dict.fromkeys(["range", "generate_series"], "generate_series(first, last) of integers, or {{ each_day(...) }}"),
     **dict.fromkeys(["printf", "format"], "concat() and lpad()"),
+    **dict.fromkeys(["substr", "left"], "substring(text, 1, 3)"),
+    **dict.fromkeys(["to_weeks", "to_quarters", "to_hours", "to_minutes"], "the interval in days, months or years"),
+    "ceiling": "ceil(value)",
+    "count_if": "count(case when ... then 1 end)",
+    "ntile": "floor(4 * percent_rank() over (...))",
     "log": "log10(value) or ln(value)",
     "stddev": "stddev_samp(value)",
     "variance": "var_samp(value)",
@@ -65,9 +71,9 @@ def faults(query: Node) -> Iterator[Fault]:
 def _of_arguments(name: str, constants: list[Any]) -> Iterator[Fault]:
     """Each argument is None unless it is a constant."""
     match name, constants:
-        case "date_diff", [unit, *_] if unit != "day":
+        case "date_diff", [unit, *_] if str(unit).lower() != "day":
             yield f"date_diff('{unit}')", f"Write {_DAYS}, or subtract year() * 12 + month()"
-        case "date_trunc", [unit, *_] if unit not in ("week", "month", "quarter", "year"):
+        case "date_trunc", [unit, *_] if str(unit).lower() not in ("week", "month", "quarter", "year"):
             yield f"date_trunc('{unit}')", "Write cast(value as date), or {{ period_start('date') }}"
         case "strftime", [_, form] if not re.fullmatch(r"(%[YmdAaBb]|[-/., ])+", str(form)):
             yield "strftime() in this format", "Use only %Y, %m, %d, %A, %a, %B and %b, between - / . , or spaces"
@@ -88,7 +94,7 @@ def _of_arguments(name: str, constants: list[Any]) -> Iterator[Fault]:
 def _of_clauses(name: str, call: Node) -> Iterator[Fault]:
     orders = call.get("order_bys", {}).get("orders") or call.get("arg_orders")
     match name:
-        case "mode" if not (orders and _is_ascending_by(orders[0], call["children"][0])):
+        case "mode" if not (orders and call["children"] and _is_ascending_by(orders[0], call["children"][0])):
             yield "mode() in another order", "Write mode(value order by value)"
         case "string_agg" if not orders:
             yield "string_agg() without an order", "Write string_agg(text, ', ' order by key)"

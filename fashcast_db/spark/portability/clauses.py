@@ -15,8 +15,7 @@ def faults(query: Node) -> Iterator[Fault]:
         yield from _of_expression(node)
         if node.get("type") == "SELECT_NODE":
             yield from _of_select(node)
-    has_star = any(node.get("class") == "STAR" for node in every)
-    if has_star and any(map(_moves_columns, every)) and any(map(_counts_columns, every)):
+    if any(map(_moves_columns, every)) and any(map(_counts_columns, every)):
         yield "* with USING or REPLACE, where columns are also taken by their place,", "List the columns"
 
 
@@ -43,7 +42,7 @@ def _of_expression(node: Node) -> Iterator[Fault]:
         case {"class": "OPERATOR", "type": "ARRAY_EXTRACT" | "ARRAY_SLICE"}:
             yield "A subscript", "Write substring() for text, and unnest() for a list"
         case {"class": "STAR"} if node["columns"] or node.get("rename_list"):
-            yield "COLUMNS() or RENAME", "List the columns, with a Jinja loop if they are many"
+            yield "COLUMNS(), RENAME or ORDER BY ALL", "List the columns, with a Jinja loop if they are many"
         case {"class": "COLLATE"}:
             yield "COLLATE", "Compare lower(text)"
         case {"class": "WINDOW", "filter_expr": dict()}:
@@ -71,14 +70,14 @@ def _of_select(select: Node) -> Iterator[Fault]:
     # Where an alias is also the name of an input's column, the engines disagree on which is meant.
     orders = modifiers.get("ORDER_MODIFIER", {}).get("orders", []) if "LIMIT_MODIFIER" in modifiers else []
     formulas = [qualify, *(order for order in orders if order["expression"]["class"] != "COLUMN_REF")]
-    used = {_bare_name(node) for node in nodes(formulas, subqueries=False)}
+    used = _bare_names(formulas)
     if used & {column["alias"].lower() for column in columns if column["alias"]}:
         yield "An alias in QUALIFY, or inside an expression of ORDER BY,", "Give it in a CTE, and select from that"
 
 
-def _bare_name(node: Node) -> str | None:
-    names = node.get("column_names", ())
-    return names[0].lower() if len(names) == 1 else None
+def _bare_names(formulas: list[Node]) -> set[str]:
+    names = (node.get("column_names", ()) for node in nodes(formulas, subqueries=False))
+    return {name[0].lower() for name in names if len(name) == 1}
 
 
 def _is_outer(node: Node) -> bool:
@@ -87,7 +86,10 @@ def _is_outer(node: Node) -> bool:
 
 def _moves_columns(node: Node) -> bool:
     """Spark puts the keys of USING first, and replaced columns last."""
-    return bool(node.get("using_columns") or node.get("replace_list") or node.get("ref_type") == "NATURAL")
+    stars = [column for column in node.get("select_list", ()) if column["class"] == "STAR"]
+    joins = nodes(node["from_table"], subqueries=False) if stars else ()
+    is_merged = any(join.get("using_columns") or join.get("ref_type") == "NATURAL" for join in joins)
+    return is_merged or any(star["replace_list"] for star in stars)
 
 
 def _counts_columns(node: Node) -> bool:

@@ -6,6 +6,8 @@ from typing import Any
 Node = dict[str, Any]
 Fault = tuple[str, str]  # what is not portable, and what to do instead
 
+_UNITS = ("minute", "hour", "day", "week", "month", "quarter", "year")
+
 
 def nodes(tree: object, *, subqueries: bool = True) -> Iterator[Node]:
     """Without what a table function is given, or the calls that the parser makes of an interval."""
@@ -19,4 +21,4 @@ def nodes(tree: object, *, subqueries: bool = True) -> Iterator[Node]:
 
 
 def is_interval(node: Node) -> bool:
-    return node.get("function_name") in ("to_days", "to_months", "to_years")
+    return node.get("function_name") in [f"to_{unit}s" for unit in _UNITS]

@@ -72,6 +72,11 @@ def _is_whole(value: Node) -> bool:
             return True
         case {"name": name, "children": [_]} if name in _ROUNDING:
             return True
-        case {"name": "+" | "-" | "*" | "greatest" | "least", "children": parts}:
+        case {"name": "round", "children": [_, {"value": {"value": 0}}]}:
+            return True
+        case {"type": "OPERATOR_COALESCE", "children": parts} | {
+            "name": "+" | "-" | "*" | "greatest" | "least",
+            "children": parts,
+        }:
             return all(map(_is_whole, parts))
     return bool(_INTEGER.fullmatch(_type_of(value)))
