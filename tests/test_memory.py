@@ -45,7 +45,7 @@ def test_what_cannot_be_spilled_names_the_model_and_the_setting(bare_project):
 
 
 @pytest.mark.parametrize("grain", ["day"])
-def test_predicting_in_parts_gives_the_same_forecast(shop, tmp_path):
+def test_fitting_and_predicting_in_parts_gives_the_same_forecast(shop, tmp_path):
     project = shutil.copytree(shop, tmp_path / "shop")
     parts = (BUILT_IN_MODELS / "learning" / "parts.sql").read_text()
     write_project(project, {"models/learning/parts.sql": re.sub(r"examples_each = \d+", "examples_each = 60", parts)})

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from fashcast_db.learners.boosting import BoostedDemand
 from fashcast_db.runner.context import BATCH_ROWS, Context
-from fashcast_db.steps.predicting import in_parts
+from fashcast_db.steps.parts import in_parts
 
 SCHEMA = pa.schema({"cell": "int32", "period": "int32", "driver": "string", "effect": "float32"})
 

@@ -1,4 +1,4 @@
--- The examples to predict, shared out by origin and range of products, so that their features are joined in memory.
+-- The folds' examples, shared out by origin and range of products, so that their features are joined in memory.
 -- A filter on these two keys reaches every family that has them. Empty for a small chain, and on Spark.
 -- grain: origin, last_sku
 {% set examples_each = 2000000 %}

@@ -10,12 +10,14 @@ from typing import Any, TypeVar
 import duckdb
 import ibis
 import pandas as pd
+import pyarrow as pa
 from sklearn.base import clone
 
 from fashcast_db.errors import FashcastError, suggest
 from fashcast_db.learners.demand import DemandLearner
 from fashcast_db.learners.search import Grid, Point, best_point, points_of, search
 from fashcast_db.runner.context import Context
+from fashcast_db.steps.parts import in_parts
 from fashcast_db.steps.threads import OneThreadEach
 
 Learner = TypeVar("Learner", bound=DemandLearner)
@@ -27,7 +29,7 @@ def fit_each_origin(ctx: Context, learner: Learner, grid: Grid, name: str) -> di
     plans = ctx.ref("learning.fits").order_by("share", "fit_origin").to_pyarrow().to_pylist()[::-1]
     if not plans:
         return {}
-    fits = _Fits(learner, _pulled(ctx.ref("learning.training")))
+    fits = _Fits(learner, _pulled(*in_parts(ctx, ctx.ref("learning.training"), between_folds=True)))
     is_tuned = grid and ctx.var("tuning_seconds_each")
     chosen = _tune(ctx, fits, plans, grid, name) if is_tuned else [{} for _ in plans]
     with ThreadPoolExecutor() as pool:
@@ -90,7 +92,8 @@ def _tune(ctx: Context, fits: _Fits, plans: list[Plan], grid: Grid, name: str) -
     return chosen
 
 
-def _pulled(examples: ibis.Table) -> pd.DataFrame:
+def _pulled(*parts: ibis.Table) -> pd.DataFrame:
     """In a fixed order. Sorting their keys here takes a fraction of the time that sorting whole rows in SQL does."""
-    rows: pd.DataFrame = examples.to_pyarrow().to_pandas(strings_to_categorical=True, date_as_object=False)
+    table = pa.concat_tables(part.to_pyarrow() for part in parts)
+    rows: pd.DataFrame = table.to_pandas(strings_to_categorical=True, date_as_object=False)
     return rows.sort_values(["series_id", "example_number"], ignore_index=True)

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 
-import ibis
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from fashcast_db.learners.loss import Floats
 from fashcast_db.runner.context import Context, Mapped
+from fashcast_db.steps.parts import in_parts
 from fashcast_db.steps.threads import OneThreadEach
 
 Predictor = Callable[[pd.DataFrame], Floats | Sequence[Floats]]
@@ -39,14 +39,3 @@ def predict_each_origin(
         examples.columns if reads is None else sorted({"series_id", "example_number", "fit_origin", "base", *reads})
     )
     return ctx.map_batches(predict, *(part.select(*wanted) for part in in_parts(ctx, examples)))
-
-
-def in_parts(ctx: Context, examples: ibis.Table) -> list[ibis.Table]:
-    """A large chain's examples with their features, in parts that are each joined in memory."""
-    parts = [
-        examples.filter(
-            examples["origin"] == part["origin"], examples["sku"].between(part["first_sku"], part["last_sku"])
-        )
-        for part in ctx.ref("learning.parts").to_pyarrow().to_pylist()
-    ]
-    return parts or [examples]
