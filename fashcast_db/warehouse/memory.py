@@ -9,10 +9,10 @@ from duckdb import DuckDBPyConnection
 from fashcast_db.errors import FashcastError
 from fashcast_db.runner.schedule import OUT_OF_MEMORY
 
-# Python, its libraries and the training sample, none of which grows with the number of series.
-_RESERVED_BYTES = 500_000_000
-# DuckDB does not count all that it allocates, nor what its allocator has yet to give back.
-_COUNTED_SHARE = 0.6
+# Python and its libraries.
+_RESERVED_BYTES = 400_000_000
+# DuckDB does not count all that it allocates, nor what its allocator has yet to give back, nor the training sample.
+_COUNTED_SHARE = 0.52
 
 
 @contextmanager
