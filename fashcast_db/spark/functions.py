@@ -18,16 +18,22 @@ _CORRELATION = """
         try_divide(regr_sxy(:x, :y), sqrt(regr_sxx(:x, :y) * regr_syy(:x, :y))), cast('nan' as double)
     ) end
 """
-_DIVISION = "case when :y = 0 then :x * pow(:y, -1) else :x / :y end"  # Spark would fail
+_DIVISION = "coalesce(try_divide(:x, :y), :x * pow(:y, -1))"  # Spark would fail at zero
 _LIST = "case when count(*) > 0 then collect_list(named_struct('item', :x)).item end"
 _BYTES = "decode(encode(:x, 'utf-8'), 'iso-8859-1')"
 _FINITE = "abs(cast(:x as double)) < cast('inf' as double)"  # NaN counts as larger than infinity
+_SELF_CONTAINED = (
+    *(exp.Column, exp.Literal, exp.Paren, exp.Cast, exp.Case, exp.Anonymous),
+    *(exp.Coalesce, exp.Nullif, exp.Greatest, exp.Least, exp.Sum, exp.Count),
+)
 
 
 def mended(node: exp.Expr) -> exp.Expr:
     """The node itself where sqlglot's translation is right."""
     first, second = node.args.get("this"), node.args.get("expression")
     match node:
+        case exp.Paren(this=inner) if isinstance(inner, _SELF_CONTAINED):
+            return inner
         case exp.Div(expression=divisor):  # in doubles, since two decimals would give six places
             return _filled(":x / :y" if _is_never_zero(divisor) else _DIVISION, _double(first), divisor)
         case exp.Round() if places := node.args.get("decimals"):  # Spark rounds the digits that a double prints as
@@ -90,7 +96,8 @@ def _call(name: str, *arguments: exp.Expr | None) -> exp.Expr:
 
 
 def _grouped(value: exp.Expr) -> exp.Expr:
-    return exp.paren(value, copy=False) if isinstance(value, exp.Add | exp.Sub) else value
+    """In brackets only where it needs them, since each pair slows Spark's parser."""
+    return value if isinstance(value, _SELF_CONTAINED) else exp.paren(value, copy=False)
 
 
 def _double(value: exp.Expr | None) -> exp.Expr:
@@ -112,13 +119,13 @@ def _each(values: exp.Expr | None, change: Callable[[exp.Expr | None], exp.Expr]
 
 
 def _filled(formula: str, x: exp.Expr | None, y: exp.Expr | None = None) -> exp.Expr:
-    values = {name: exp.paren(value) for name, value in {"x": x, "y": y}.items() if value}
-    return exp.paren(
-        _parsed(formula).transform(
-            lambda node: values[node.name].copy() if isinstance(node, exp.Placeholder) else node
-        ),
-        copy=False,
-    )
+    def fill(node: exp.Expr) -> exp.Expr:
+        value = {"x": x, "y": y}[node.name] if isinstance(node, exp.Placeholder) else None
+        if value is None:
+            return node
+        return _grouped(value.copy()) if isinstance(node.parent, exp.Binary | exp.Unary) else value.copy()
+
+    return _grouped(_parsed(formula).transform(fill))
 
 
 @cache
