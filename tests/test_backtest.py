@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import build
+from helpers import run_models
 from shop import AS_OF, GAP, HORIZON, PRODUCTS, STORES, periods, read, start_of, write_frames
 
 LEVELS = {
@@ -79,11 +79,12 @@ def test_quantiles_are_calibrated_on_simulated_sales(tmp_path, kind):
     else:
         sales["units"] = (50_000 * mean * random.lognormal(0, 0.15, len(mean))).round(2)
     as_of = dates[-15]
-    build(write_frames(tmp_path, f"horizon = 14\nas_of = {as_of.date()}", sales=sales))
+    write_frames(tmp_path, f"horizon = 14\nas_of = {as_of.date()}", sales=sales)
+    run_models(tmp_path, "forecast.demand", "evaluation.backtest")
     sold = sales.rename(columns={"units": "actual"}).astype({"sku": str})
-    live = read(tmp_path, "forecast.demand").merge(sold)
+    live = read(tmp_path, "forecast.demand", work=True).merge(sold)
     assert len(live) == 14 * len(skus)
-    for rows in [live, read(tmp_path, "evaluation.backtest")]:
+    for rows in [live, read(tmp_path, "evaluation.backtest", work=True)]:
         # A count often equals its quantile, so the level lies between the shares below it and up to it.
         for name, level in {"p10": 0.1, "p50": 0.5, "p90": 0.9}.items():
             assert (rows["actual"] < rows[name]).mean() - 0.05 < level < (rows["actual"] <= rows[name]).mean() + 0.05

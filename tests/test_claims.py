@@ -1,8 +1,7 @@
 """benchmarks/claims.py, on a simulated shop whose errors can be worked out by hand."""
 
 import re
-import subprocess
-import sys
+import runpy
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ SCRIPT = Path(__file__).parents[1] / "benchmarks" / "claims.py"
 WEEKDAY, WEEKEND = 4, 18
 
 
-def test_features_remove_the_weekly_pattern_and_leave_the_noise(tmp_path):
+def test_features_remove_the_weekly_pattern_and_leave_the_noise(tmp_path, monkeypatch, capsys):
     sales = pd.DataFrame({"date": pd.date_range("2024-06-03", periods=140)}).merge(
         pd.DataFrame({"sku": range(20)}), how="cross"
     )
@@ -22,7 +21,10 @@ def test_features_remove_the_weekly_pattern_and_leave_the_noise(tmp_path):
     write_project(tmp_path / "sportswear", {"data/sales.csv": sales.to_csv(index=False)}, "horizon = 28")
     files = set(tmp_path.rglob("*"))
 
-    printed = subprocess.check_output([sys.executable, SCRIPT, tmp_path, "features"], text=True)
+    monkeypatch.syspath_prepend(SCRIPT.parent)
+    monkeypatch.setattr("sys.argv", [str(SCRIPT), str(tmp_path), "features"])
+    runpy.run_path(str(SCRIPT), run_name="__main__")
+    printed = capsys.readouterr().out
 
     week = [WEEKDAY] * 5 + [WEEKEND] * 2
     noise, pattern = np.mean(week), np.var(week)  # Poisson sales vary by their mean

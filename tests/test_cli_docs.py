@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import build, daily_sales, fashcast, query, write_project
+from helpers import build, daily_sales, fashcast, query, run_models, write_project
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -26,8 +26,9 @@ def test_the_example_commands_and_python(demo_project, tmp_path, monkeypatch):
 
 def test_the_example_method_joins_the_standard_preset(tmp_path):
     files = re.findall(r"`(\S+)`:\n\n```python\n(.*?)```", (DOCS / "methods.md").read_text(), re.DOTALL)
-    build(write_project(tmp_path, [*files, ("data/sales.csv", daily_sales([3, 4, 5, 6, 7, 20, 9] * 40))]))
-    errors = dict(query(tmp_path, "select method, wape from evaluation.accuracy where level = 'item'"))
+    write_project(tmp_path, [*files, ("data/sales.csv", daily_sales([3, 4, 5, 6, 7, 20, 9] * 40))])
+    run_models(tmp_path, "evaluation.accuracy")
+    errors = dict(query(tmp_path, "select method, wape from evaluation.accuracy where level = 'item'", work=True))
     assert errors["extra_trees"] < 0.1 < errors["moving_average"]
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import build, query
+from helpers import query, run_models
 from shop import (
     AS_OF,
     HORIZON,
@@ -95,9 +95,10 @@ def test_revenue_takes_the_planned_price_else_a_discount_else_the_last_price_els
 @pytest.mark.parametrize("grain", ["day"])
 def test_the_same_rows_in_another_order_give_the_very_same_forecast(shop, grain, tmp_path):
     frames = {"sales": sales(), "products": PRODUCTS, "stores": STORES, "plan": PLAN}
-    build(write_shop(tmp_path, grain, **{name: rows.sample(frac=1, random_state=1) for name, rows in frames.items()}))
+    write_shop(tmp_path, grain, **{name: rows.sample(frac=1, random_state=1) for name, rows in frames.items()})
+    run_models(tmp_path, "forecast.demand", "evaluation.backtest", "forecast.total")
     for table in ["forecast.demand", "evaluation.backtest", "(select * exclude (revenue) from forecast.total)"]:
-        pd.testing.assert_frame_equal(read(tmp_path, table), read(shop, table), check_exact=True)
+        pd.testing.assert_frame_equal(read(tmp_path, table, work=True), read(shop, table, work=True), check_exact=True)
 
 
 def test_the_demo_is_nearer_its_true_demand_than_any_baseline(demo_project):

@@ -19,12 +19,19 @@ DOCS = Path(__file__).parents[1] / "docs"
 TRACK = "from evaluation.track_record order by as_of, level, step"
 
 
-@pytest.fixture
-def project(bare_project):
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
     """Built as of day 3: a is forecast at 4, and b at 8, or 4 without its override."""
-    shop = bare_project.rename(bare_project.with_name("o'neill [as_of=1]"))
-    build(sell_until(write_small_record(shop), 3))
-    return shop
+    project = tmp_path_factory.mktemp("built") / "o'neill [as_of=1]"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", project / "none")
+        build(sell_until(write_small_record(project), 3))
+    return project
+
+
+@pytest.fixture
+def project(built, bare_project):
+    return shutil.copytree(built, bare_project.with_name(built.name))
 
 
 def scores(project, columns, level="item"):

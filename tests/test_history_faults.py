@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -46,11 +47,14 @@ STAGES = [
 ]
 
 
-@pytest.fixture
-def project(bare_project):
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
     """Published as of day 3, with things of the user's in it, and about to be published as of day 4."""
-    build(sell_until(write_small_record(bare_project), 3))
-    with duckdb.connect(bare_project / "warehouse.duckdb") as connection:
+    project = tmp_path_factory.mktemp("built")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", project / "none")
+        build(sell_until(write_small_record(project), 3))
+    with duckdb.connect(project / "warehouse.duckdb") as connection:
         connection.execute("""
             create schema "My Own";
             create table "My Own".budget as select 7 as x;
@@ -58,7 +62,12 @@ def project(bare_project):
             create macro "My Own".budgets() as table from "My Own".budget;
             create view evaluation.mine as select forecast.twice(x) from "My Own".budgets();
         """)
-    return sell_until(bare_project, 4)
+    return sell_until(project, 4)
+
+
+@pytest.fixture
+def project(built, bare_project):
+    return shutil.copytree(built, bare_project, dirs_exist_ok=True)
 
 
 def assert_whole(project, last):

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import build, build_error, query
+from helpers import build, build_error, query, run_models
 from shop import assert_sound, read, write_frames
 
 AS_OF = pd.Timestamp("2024-12-29")
@@ -98,8 +98,9 @@ def test_a_young_store_is_scaled_by_its_own_first_days(tmp_path):
     known = sales().query("sku == 'basic'")
     first_days = known.query("store == 'mid' and date > '2024-12-15'").eval("units = 3 * units").assign(store="new")
     stores = pd.DataFrame({"store": ["new"], "like_store": ["mid"]})
-    build(write_chain(tmp_path, sales=pd.concat([known, first_days]), products=products()[:1], stores=stores))
-    units = read(tmp_path, "forecast.by_store").groupby("store")["units"].sum()
+    write_chain(tmp_path, sales=pd.concat([known, first_days]), products=products()[:1], stores=stores)
+    run_models(tmp_path, "forecast.by_store")
+    units = read(tmp_path, "forecast.by_store", work=True).groupby("store")["units"].sum()
     assert units["new"] / units["mid"] == pytest.approx(3, rel=0.15)
 
 

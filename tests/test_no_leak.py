@@ -1,12 +1,14 @@
 """Rewrite all sales after an origin: nothing that was known or forecast at that origin, or before it, may change."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import build, write_project
+from helpers import query, run_models, write_project
 from shop import AS_OF, GAP, KNOWN_AT_ORIGIN, latest_origin, read, sales, what_changed, write_shop
 
-from fashcast_db.workbench.leaks import LeakCheck, Leaks
+BACKTEST = ["evaluation.backtest", "learning.distributions"]
 
 
 def rewritten_after(origin):
@@ -22,21 +24,21 @@ def rewritten_after(origin):
 
 def test_later_sales_change_no_feature_and_no_backtest_forecast(shop, grain, tmp_path):
     origin = latest_origin(shop)
-    build(write_shop(tmp_path, grain, sales=rewritten_after(origin)))
+    run_models(write_shop(tmp_path, grain, sales=rewritten_after(origin)), *BACKTEST, "forecast.total")
     assert what_changed(shop, tmp_path, origin) == []
-    assert latest_origin(tmp_path) == origin
-    assert not read(shop, "forecast.total").equals(read(tmp_path, "forecast.total"))
+    assert query(tmp_path, "select max(origin) from evaluation.backtest", work=True) == [(origin.date(),)]
+    assert not read(shop, "forecast.total", work=True).equals(read(tmp_path, "forecast.total", work=True))
 
 
 @pytest.mark.parametrize("grain", ["month"])
-def test_a_feature_that_peeks_is_caught(shop, grain, tmp_path, monkeypatch):
-    """The build would refuse it first, so its own check is switched off."""
-    monkeypatch.setattr(LeakCheck, "run", lambda *_, **__: Leaks())
+def test_a_feature_that_peeks_is_caught(shop, grain, tmp_path):
+    """A build would refuse it first, so the models are run without one."""
     peeking = """
         -- grain: sku, store
         select sku, store, avg(units) as lifetime_factor from {{ ref('staging.sales') }} group by sku, store
     """
     origin = latest_origin(shop)
     for name, lines in {"real": sales(), "rewritten": rewritten_after(origin)}.items():
-        build(write_project(write_shop(tmp_path / name, grain, sales=lines), {"models/features/peek.sql": peeking}))
+        project = write_shop(shutil.copytree(shop, tmp_path / name), grain, sales=lines)
+        run_models(write_project(project, {"models/features/peek.sql": peeking}), *BACKTEST)
     assert what_changed(tmp_path / "real", tmp_path / "rewritten", origin) == list(KNOWN_AT_ORIGIN)

@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
-from helpers import build, build_error, query, write_project
+from helpers import build, build_error, query, run_models, write_project
 from shop import KEYS, assert_sound, built_shop, read
 
 HEADER = "date,sku,store,category,factor,units,reason\n"
@@ -71,9 +71,11 @@ def test_an_override_brings_the_day_of_selling_out_forward(tmp_path):
         "data/sales.csv": "date,sku,units\n" + "".join(f"2024-03-{day:02},a,10\n" for day in range(1, 29)),
         "data/stock.csv": "date,sku,on_hand\n2024-03-28,a,105\n",
     }
-    build(with_overrides(write_project(tmp_path, files), ["2024-03-30,a,,,,500,wholesale"]))
-    assert query(tmp_path, "select sold_out_date::text from forecast.sold_out") == [("2024-03-30",)]
-    assert query(tmp_path, "select max(units) from forecast.cumulative") == [(pytest.approx(27 * 10 + 500, rel=0.01),)]
+    with_overrides(write_project(tmp_path, files), ["2024-03-30,a,,,,500,wholesale"])
+    run_models(tmp_path, "forecast.sold_out", "forecast.cumulative")
+    assert query(tmp_path, "select sold_out_date::text from forecast.sold_out", work=True) == [("2024-03-30",)]
+    [(units,)] = query(tmp_path, "select max(units) from forecast.cumulative", work=True)
+    assert units == pytest.approx(27 * 10 + 500, rel=0.01)
 
 
 def test_an_override_is_not_carried_past_the_horizon_into_an_order(tmp_path):
@@ -84,8 +86,10 @@ def test_an_override_is_not_carried_past_the_horizon_into_an_order(tmp_path):
         "data/stock.csv": "date,sku,on_hand\n" + "".join(f"2024-03-28,{sku},100\n" for sku in skus),
     }
     write_project(tmp_path, files, "horizon = 2\nlead_time_days = 30\nmethods = ['moving_average']")
-    build(with_overrides(tmp_path, ["2024-03-29,paused,,,0,,", "2024-03-29,wholesale,,,,500,"]))
-    orders = read(tmp_path, "forecast.reorder").set_index("sku").loc[skus]
+    run_models(
+        with_overrides(tmp_path, ["2024-03-29,paused,,,0,,", "2024-03-29,wholesale,,,,500,"]), "forecast.reorder"
+    )
+    orders = read(tmp_path, "forecast.reorder", work=True).set_index("sku").loc[skus]
     assert list(orders["expected_demand"]) == pytest.approx([360, 370, 860], rel=0.01)
     assert orders["order_units"].between(70, 120).all()
 

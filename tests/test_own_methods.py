@@ -1,10 +1,12 @@
 """Methods as an analyst meets them: looked at before they are chosen, and written in a file."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import build, build_error, daily_sales, fashcast, query, write_project
-from shop import assert_sound, write_shop
+from helpers import build, build_error, daily_sales, fashcast, query, run_models, write_project
+from shop import assert_sound
 
 from fashcast_db import Project
 
@@ -56,15 +58,17 @@ def test_a_regressor_that_predicts_no_number_stops_the_build(project):
 
 def test_a_method_with_no_number_is_not_credited_with_the_forecast(project):
     void = "select series_id, example_number, cast('nan' as double) as units from {{ ref('panel.examples') }}"
-    build(write_project(project, {"models/methods/void.sql": void}, "methods = ['void']"))
-    assert query(project, "select distinct method from forecast.demand") == [("seasonal_average",)]
+    run_models(write_project(project, {"models/methods/void.sql": void}, "methods = ['void']"), "forecast.demand")
+    assert query(project, "select distinct method from forecast.demand", work=True) == [("seasonal_average",)]
 
 
-def test_the_second_stage_keeps_closed_days_at_zero(tmp_path, monkeypatch):
+@pytest.mark.parametrize("grain", ["day"])
+def test_the_second_stage_keeps_closed_days_at_zero(shop, tmp_path, monkeypatch):
     """The batches are small, so that some lack an origin, as in a large chain."""
     monkeypatch.setattr("fashcast_db.runner.context.BATCH_ROWS", 100)
     settings = "horizon = 14\nmethods = ['moving_average', 'seasonal_average']\nstack_features = true"
-    build(write_project(write_shop(tmp_path, "day"), settings=settings))
-    demand = assert_sound(tmp_path)
+    project = write_project(shutil.copytree(shop, tmp_path / "shop"), settings=settings)
+    build(project)
+    demand = assert_sound(project)
     shut = demand[(demand["store"] == "north") & (demand["date"] >= pd.Timestamp("2024-04-08"))]
     assert len(shut) and np.all(shut["units"] == 0)

@@ -1,10 +1,11 @@
 """What models can say, what is run again, and scratch runs."""
 
 import random
+import shutil
 
 import duckdb
 import pytest
-from helpers import build, build_error, query, run_models, write_project
+from helpers import build, build_error, daily_sales, query, run_models, write_project
 
 from fashcast_db import FashcastError, Project
 
@@ -34,6 +35,21 @@ def ran(project):
     return {name.removeprefix("mine.") for name in Project(project).build().ran if name.startswith("mine.")}
 
 
+@pytest.fixture(scope="module")
+def first_build(tmp_path_factory):
+    files = CHAIN | {"data/sales.csv": daily_sales([1, 2, 3])}
+    project = write_project(tmp_path_factory.mktemp("chain"), files, "horizon = 5")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", project / "none")
+        assert ran(project) == {"base", "scaled", "ahead", "total"}
+    return project
+
+
+@pytest.fixture
+def built_chain(first_build, bare_project):
+    return shutil.copytree(first_build, bare_project, dirs_exist_ok=True)
+
+
 def rows_of(project, text, suffix="sql", **others):
     files = {f"models/mine/{name}.sql": sql for name, sql in others.items()}
     run_models(write_project(project, files | {f"models/mine/it.{suffix}": text}), "mine.it")
@@ -54,10 +70,9 @@ def rows_of(project, text, suffix="sql", **others):
     ],
     ids=["nothing", "same text", "SQL", "inner macro", "unused macro", "setting", "unused setting", "Python"],
 )
-def test_only_what_a_change_reaches_runs_again(chain, change, expected, total):
-    assert ran(chain) == {"base", "scaled", "ahead", "total"}
-    assert ran(write_project(chain, change)) == expected
-    assert query(chain, "from mine.total") == [(total,)]
+def test_only_what_a_change_reaches_runs_again(built_chain, change, expected, total):
+    assert ran(write_project(built_chain, change)) == expected
+    assert query(built_chain, "from mine.total") == [(total,)]
 
 
 def test_after_any_edits_and_partial_runs_the_rows_are_those_of_a_fresh_run(bare_project):
@@ -207,6 +222,17 @@ def test_a_faulty_replacement_is_refused(chain, replace, said):
         pass
 
 
+@pytest.fixture(scope="module")
+def built_words(tmp_path_factory):
+    long_text = "select concat('nee', 'dle') as word, random() as filler from range(50000)"
+    files = {"data/sales.csv": daily_sales([1, 2, 3]), "models/staging/words.sql": long_text}
+    project = write_project(tmp_path_factory.mktemp("words"), files)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", project / "none")
+        build(project)
+    return project
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -218,9 +244,8 @@ def test_a_faulty_replacement_is_refused(chain, replace, said):
     ],
     ids=["empty", "junk", "cut short", "other version", "one block"],
 )
-def test_a_damaged_work_database_is_made_again(bare_project, damage):
-    long_text = "select concat('nee', 'dle') as word, random() as filler from range(50000)"
-    build(write_project(bare_project, {"models/staging/words.sql": long_text}))
+def test_a_damaged_work_database_is_made_again(built_words, bare_project, damage):
+    shutil.copytree(built_words, bare_project, dirs_exist_ok=True)
     work = bare_project / ".fashcast" / "work.duckdb"
     work.write_bytes(damage(work.read_bytes()))
     build(write_project(bare_project, {"models/mine/it.sql": "select distinct word from {{ ref('staging.words') }}"}))

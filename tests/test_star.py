@@ -98,30 +98,33 @@ def test_trading_has_every_past_period_and_a_zero_where_nothing_sold(shop, grain
     assert len(unsold) and (unsold["actual_revenue"] == 0).all()
 
 
-def test_a_cancelled_launch_stays_in_the_star_and_a_replay_out_of_the_report(short_project, tmp_path):
-    project = shutil.copytree(short_project, tmp_path / "next")
+@pytest.fixture(scope="module")
+def next_day(short_project, tmp_path_factory):
+    """Built on the 10th with a launch, replayed as of the 9th, and built on the 11th without the launch."""
+    project = shutil.copytree(short_project, tmp_path_factory.mktemp("star") / "next")
     settings = (project / "fashcast.toml").read_text()
     lines = "date,sku,units\n" + "".join(f"2024-01-{day:02},old,4\n" for day in range(1, 11))
     launch = "sku,release_date\nold,\nnew,2024-01-13\n"
     build(write_project(project, {"data/sales.csv": lines, "data/products.csv": launch}))
     build(write_project(project, settings=f"as_of = 2024-01-09\n{settings}"))
-    next_night = {"data/sales.csv": lines + "2024-01-11,old,4\n", "data/products.csv": "sku\nold\n"}
+    next_night = {"data/sales.csv": lines + "2024-01-11,old,12\n", "data/products.csv": "sku\nold\n"}
     build(write_project(project, next_night, settings))
-    assert query(project, "select units from forecast.changes where sku = 'new'") == [(0,)]
-    assert_star(project)
+    return project
+
+
+def test_a_cancelled_launch_stays_in_the_star_and_a_replay_out_of_the_report(next_day, tmp_path):
+    assert query(next_day, "select units from forecast.changes where sku = 'new'") == [(0,)]
+    assert_star(next_day)
 
     scored = "select distinct day(as_of), replayed from evaluation.track_record order by 1"
-    assert query(project, scored) == [(9, True), (10, False)]
-    assert fashcast("report", "--project", project, "--output", tmp_path / "report.html").code == 0
+    assert query(next_day, scored) == [(9, True), (10, False)]
+    assert fashcast("report", "--project", next_day, "--output", tmp_path / "report.html").code == 0
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "10 Jan 2024" in page and ">9 Jan 2024" not in page
 
 
-def test_trading_shows_the_previous_forecast_beside_what_then_sold(short_project, tmp_path):
-    project = shutil.copytree(short_project, tmp_path / "next")
-    write_project(project, {"data/sales.csv": (project / "data/sales.csv").read_text() + "2024-01-11,12\n"})
-    build(project)
-    rows = query(project, "select date, actual, previous_forecast from forecast.trading order by date")
+def test_trading_shows_the_previous_forecast_beside_what_then_sold(next_day):
+    rows = query(next_day, "select date, actual, previous_forecast from forecast.trading order by date")
     assert rows[9:12] == [
         (date(2024, 1, 10), 4, None),
         (date(2024, 1, 11), 12, pytest.approx(4)),

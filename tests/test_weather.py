@@ -45,7 +45,8 @@ def write_chain(folder, sales, weather, as_of, settings="horizon = 14"):
 
 def assert_within_8_percent(project, sales, category):
     """Of the expected sales, on the week's total and on the mean day. A single day carries sampling noise."""
-    rows = read(project, "forecast.demand").merge(sales, on=["sku", "store", "date"], suffixes=("", "_sold"))
+    demand = read(project, "forecast.demand", work=True)
+    rows = demand.merge(sales, on=["sku", "store", "date"], suffixes=("", "_sold"))
     days = rows[rows["category"] == category].groupby("date")[["units", "expected"]].sum()
     assert len(days) == 7
     assert days["units"].sum() == pytest.approx(days["expected"].sum(), rel=0.08)
@@ -74,12 +75,13 @@ def test_the_forecast_of_a_warm_week(chain, category):
 
 
 def test_a_cold_week_moves_the_dresses_and_not_the_socks(chain, tmp_path):
-    _, sales, weather, as_of = chain
+    warm, sales, weather, as_of = chain
     weather = weather.assign(temperature=weather["temperature"] - 12 * (weather["date"] > as_of))
-    build(write_chain(tmp_path, sales, weather, as_of))
-    assert_within_8_percent(tmp_path, sales.assign(expected=sales["expected"] * np.exp(-12 * PER_DEGREE)), "dresses")
+    cold = write_chain(shutil.copytree(warm, tmp_path / "cold"), sales, weather, as_of)
+    run_models(cold, "forecast.demand", "forecast.by_category")
+    assert_within_8_percent(cold, sales.assign(expected=sales["expected"] * np.exp(-12 * PER_DEGREE)), "dresses")
     socks = "forecast.by_category where category = 'socks'"
-    assert list(read(tmp_path, socks)["units"]) == pytest.approx(list(read(chain[0], socks)["units"]))
+    assert list(read(cold, socks, work=True)["units"]) == pytest.approx(list(read(warm, socks)["units"]))
 
 
 def test_later_sales_and_weather_change_no_backtest_forecast(chain, tmp_path):
@@ -88,7 +90,7 @@ def test_later_sales_and_weather_change_no_backtest_forecast(chain, tmp_path):
     sales = sales.assign(units=sales["units"].where(sales["date"] <= origin, 40 - sales["units"].clip(upper=39)))
     weather = weather.copy()
     weather.loc[weather["date"] > origin + pd.Timedelta(days=7), ["temperature", "sky"]] = [45, "hail"]
-    build(write_chain(tmp_path, sales, weather, as_of))
+    run_models(write_chain(tmp_path, sales, weather, as_of), "evaluation.backtest", "learning.distributions")
     assert set(read(tmp_path, "weather.effects", work=True)["category"]) == {"dresses"}
     assert what_changed(project, tmp_path, origin) == []
 
