@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -91,7 +92,14 @@ def _own_and_shared_nodes(tree: ast.Module) -> Iterator[tuple[ast.AST, int]]:
         yield node, getattr(node, "lineno", 0)
         if isinstance(node, ast.Import | ast.ImportFrom):
             for file in _steps_imported(node):
-                yield from ((shared, node.lineno) for shared, _ in _own_and_shared_nodes(ast.parse(read_text(file))))
+                yield from ((shared, node.lineno) for shared in _calls_in_step(file))
+
+
+@cache
+def _calls_in_step(file: Path) -> list[ast.AST]:
+    """Most Python models import the same few steps, which a process also imports only once."""
+    nodes = _own_and_shared_nodes(ast.parse(read_text(file)))
+    return [node for node, _ in nodes if isinstance(node, ast.Call | ast.Attribute)]
 
 
 def _steps_imported(node: ast.Import | ast.ImportFrom) -> set[Path]:
