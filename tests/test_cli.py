@@ -12,13 +12,23 @@ import sys
 from decimal import Decimal
 
 import pytest
-from helpers import build, fashcast, query, spawn, write_project
+from helpers import build, daily_sales, fashcast, query, spawn, write_project
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """A project of one model, without the built-in ones. Copy it before changing it."""
+    files = {"data/sales.csv": daily_sales([1, 2, 3]), "models/mine/it.sql": "select 1 as x"}
+    folder = write_project(tmp_path_factory.mktemp("built"), files)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", folder / "none")
+        build(folder)
+    return folder
 
 
 @pytest.fixture
-def project(bare_project):
-    build(write_project(bare_project, {"models/mine/it.sql": "select 1 as x"}))
-    return bare_project
+def project(built, bare_project):
+    return shutil.copytree(built, bare_project, dirs_exist_ok=True)
 
 
 def ask(project, sql, format):

@@ -1,6 +1,7 @@
 """Choosing and combining methods, checked against pandas on the methods' own forecasts."""
 
 import shutil
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -33,15 +34,29 @@ def simulated_sales():
 
 
 @pytest.fixture(scope="module")
-def built_with(tmp_path_factory):
-    """Builds one project again and again, so that only the combining runs."""
+def project_with(tmp_path_factory):
+    """Gives one project new settings again and again, so that only the combining runs."""
     folder = write_frames(tmp_path_factory.mktemp("combining"), sales=simulated_sales(), products=SKUS)
 
+    def changed(settings, methods=BASELINES):
+        return write_project(folder, settings=f"horizon = 14\nmethods = {methods}\n{settings}")
+
+    return changed
+
+
+@pytest.fixture(scope="module")
+def built_with(project_with):
     def built(settings, methods=BASELINES):
-        build(write_project(folder, settings=f"horizon = 14\nmethods = {methods}\n{settings}"))
-        return folder
+        build(project := project_with(settings, methods))
+        return project
 
     return built
+
+
+@pytest.fixture(scope="module")
+def stacked(built_with, tmp_path_factory):
+    """The project, built once for each form of the stack. Copy it before changing it."""
+    return cache(lambda form: shutil.copytree(built_with(form), tmp_path_factory.mktemp("stacked") / "shop"))
 
 
 def candidates(project):
@@ -83,8 +98,9 @@ def test_best_takes_each_categorys_winner_on_earlier_folds(built_with, measure):
 
 
 @pytest.mark.parametrize(("by", "segments"), [("store", ["all"]), ("pattern", ["intermittent", "smooth"])])
-def test_best_by_another_segment(built_with, by, segments):
-    weights = read(built_with(f"combine = 'best'\nbest_by = '{by}'"), "evaluation.weights")
+def test_best_by_another_segment(project_with, by, segments):
+    run_models(project := project_with(f"combine = 'best'\nbest_by = '{by}'"), "evaluation.weights")
+    weights = read(project, "evaluation.weights", work=True)
     assert set(segments) <= set(weights["segment"]) <= {*segments, "erratic"} and (weights["weight"] == 1).all()
 
 
@@ -110,34 +126,32 @@ def own_method(factor):
 def test_the_backtest_takes_the_stack_when_no_mean_of_the_methods_is_right(tmp_path):
     sales = simulated_sales().merge(SKUS).query("category == 'weekly'").drop(columns="category")
     write_frames(tmp_path, "horizon = 14\nmethods = ['low', 'lower']", sales=sales)
-    build(
-        write_project(
-            tmp_path, {"models/methods/low.sql": own_method(0.6), "models/methods/lower.sql": own_method(0.5)}
-        )
-    )
-    assert set(read(tmp_path, "evaluation.weights")["combination"]) == {"stack"}
-    assert read(tmp_path, "forecast.demand")["units"].sum() == pytest.approx(3 * 2 * (90 + 6 * 20), rel=0.05)
-    accuracy = read(tmp_path, "evaluation.accuracy where level = 'item'").set_index("method")
+    write_project(tmp_path, {"models/methods/low.sql": own_method(0.6), "models/methods/lower.sql": own_method(0.5)})
+    run_models(tmp_path, "evaluation.weights", "forecast.demand", "evaluation.accuracy")
+    assert set(read(tmp_path, "evaluation.weights", work=True)["combination"]) == {"stack"}
+    assert read(tmp_path, "forecast.demand", work=True)["units"].sum() == pytest.approx(3 * 2 * (90 + 6 * 20), rel=0.05)
+    accuracy = read(tmp_path, "evaluation.accuracy where level = 'item'", work=True).set_index("method")
     assert {"low", "lower", "vote", "best", "stack"} <= set(accuracy.index) and accuracy["chosen"].sum() == 1
     assert accuracy.loc["stack", "wape"] < accuracy.loc["mixed", "wape"] < accuracy.loc["vote", "wape"]
 
 
 @pytest.mark.parametrize("form", ["combine = 'stack'", "stack_features = true"])
-def test_a_stack_beats_every_baseline_and_knows_only_earlier_folds(built_with, tmp_path, form):
-    project = built_with(form)
+def test_a_stack_beats_every_baseline_and_knows_only_earlier_folds(stacked, tmp_path, form):
+    project = stacked(form)
     accuracy = read(project, "evaluation.accuracy where level = 'item'").set_index("method")
     assert accuracy.loc["stack", "chosen"] and accuracy["mse"].idxmin() == "stack"
     origin, sales = latest_origin(project), simulated_sales()
     other = shutil.copytree(project, tmp_path / "other")
     sales["units"] *= np.where(sales["date"] > origin, 3, 1)
-    build(write_project(other, {"data/sales.csv": sales.to_csv(index=False)}))
+    write_project(other, {"data/sales.csv": sales.to_csv(index=False)})
+    run_models(other, "learning.features", "evaluation.backtest", "learning.distributions")
     assert what_changed(project, other, origin) == []
 
 
-def test_the_stack_is_its_weights_and_the_second_form_is_more(built_with):
-    assert_forecast_is_weighted(project := built_with("combine = 'stack'"))
+def test_the_stack_is_its_weights_and_the_second_form_is_more(stacked):
+    assert_forecast_is_weighted(project := stacked("combine = 'stack'"))
     ridge = read(project, "forecast.demand")["units"]
-    assert (read(built_with("stack_features = true"), "forecast.demand")["units"] - ridge).abs().mean() > 0.1
+    assert (read(stacked("stack_features = true"), "forecast.demand")["units"] - ridge).abs().mean() > 0.1
 
 
 def test_the_stack_finds_planted_weights():

@@ -71,10 +71,11 @@ def edit_and_build(project, files, name, text):
 
 def published(project):
     Project(project).build()
-    names = query(project, "select schema_name || '.' || table_name from duckdb_tables()")
-    # These hold times, and cache keys that follow where the record's files are.
-    kept = [name for (name,) in names if name not in ("meta.runs", "meta.models", "meta.published")]
-    return {name: query(project, f"from {name} order by all") for name in kept}
+    with Project(project).connect() as connection:
+        names = connection.execute("select schema_name || '.' || table_name from duckdb_tables()").fetchall()
+        # These hold times, and cache keys that follow where the record's files are.
+        kept = [name for (name,) in names if name not in ("meta.runs", "meta.models", "meta.published")]
+        return {name: connection.execute(f"from {name} order by all").fetchall() for name in kept}
 
 
 def nearly(value):
@@ -87,7 +88,8 @@ def assert_as_if_clean(project, clean):
     ours, theirs = published(project), published(clean)
     assert ours.keys() == theirs.keys()
     for name, rows in ours.items():
-        assert rows == [tuple(map(nearly, row)) for row in theirs[name]], name
+        if rows != theirs[name]:
+            assert rows == [tuple(map(nearly, row)) for row in theirs[name]], name
 
 
 def start(project, versions):

@@ -2,14 +2,17 @@
 
 import random
 import shlex
+import shutil
 import tomllib
 from datetime import date, timedelta
 from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import fashcast, query, run_models
+from helpers import fashcast, query, run_models, write_project
 
+from fashcast_db import Project
+from fashcast_db.pipeline import BUILT_IN_MODELS
 from fashcast_db.start.template import assignment
 from fashcast_db.start.vocabulary import meaning
 
@@ -34,9 +37,22 @@ Name,Financial Status,Paid at,Created at,Lineitem quantity,Lineitem name,Lineite
 DOUBTFUL = "Order Date,Ship Date,SKU,EAN,Qty\n2025-03-13,2025-03-15,A,4001,1\n2025-03-14,2025-03-16,B,4002,2\n"
 
 
+@pytest.fixture(scope="module")
+def input_models(tmp_path_factory):
+    """The built-in models that come before the panel. Init runs no others."""
+    graph = Project(write_project(tmp_path_factory.mktemp("empty"))).graph()
+    kept = graph.models.keys() - graph.downstream(name for name in graph.models if name.startswith("panel."))
+    folder = shutil.copytree(BUILT_IN_MODELS, tmp_path_factory.mktemp("input") / "models")
+    for path in folder.glob("*/*.*"):
+        if f"{path.parent.name}.{path.stem}" not in kept:
+            path.unlink()
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def elsewhere(tmp_path, monkeypatch):
+def elsewhere(tmp_path, monkeypatch, input_models):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", input_models)
 
 
 def init(text, *options, code=0, encoding="utf-8"):
@@ -55,7 +71,8 @@ def read(columns):
     return query("shop", f"select {columns} from sources.sales order by all", work=True)
 
 
-def test_a_german_till_report():
+def test_a_german_till_report(monkeypatch):
+    monkeypatch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", BUILT_IN_MODELS)
     said = init(TILL, encoding="cp1252")
     assert "Rows 3 Dates 2025-03-13 to 2025-03-14 Units 1,201 sold, 2 returned Products 2 Stores 2" in said
     assert "Gesamtpreis 4.200,00 not used: a total" in said

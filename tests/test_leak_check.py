@@ -9,6 +9,9 @@ import pytest
 from helpers import build, build_error, daily_sales, fashcast, write_project
 from shop import HORIZON, write_frames
 
+from fashcast_db import Project
+from fashcast_db.pipeline import BUILT_IN_MODELS
+
 SALES = "{{ ref('staging.sales_days') }}"
 DAYS = pd.date_range("2023-09-04", "2024-03-31")
 
@@ -170,7 +173,18 @@ def test_a_feature_that_cannot_be_repeated_or_names_a_table_directly_is_not_pass
     assert "mine.sql, line 3: write {{ ref('staging.sales') }}" in message
 
 
-def test_when_the_check_runs(short_project, tmp_path):
+@pytest.fixture
+def features_only(tmp_path_factory, monkeypatch):
+    """Builds stop at the joined features, which is as far as the check looks."""
+    needed = Project(write_project(tmp_path_factory.mktemp("empty"))).graph().upstream(["learning.features"])
+    folder = shutil.copytree(BUILT_IN_MODELS, tmp_path_factory.mktemp("features") / "models")
+    for path in folder.glob("*/*.*"):
+        if f"{path.parent.name}.{path.stem}" not in needed:
+            path.unlink()
+    monkeypatch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", folder)
+
+
+def test_when_the_check_runs(features_only, short_project, tmp_path):
     project = shutil.copytree(short_project, tmp_path / "shop")
     files = {
         "macros/mine.sql": "{% macro last_known() %}origin{% endmacro %}",
@@ -191,7 +205,7 @@ def test_when_the_check_runs(short_project, tmp_path):
     assert (project / "warehouse.duckdb").read_bytes() == published
 
 
-def test_a_check_that_had_nothing_to_go_by_is_made_once_it_has(tmp_path):
+def test_a_check_that_had_nothing_to_go_by_is_made_once_it_has(features_only, tmp_path):
     feature = by_origin({"mean": "avg(footfall)"}, "{{ ref('staging.signals') }}", "true")
     project = write_project(chain(tmp_path, days=DAYS[:5]), {"models/features/mine.sql": feature})
     assert "History is too short to look for leaks" in build(project).out

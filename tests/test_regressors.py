@@ -1,6 +1,7 @@
 """What every regressor must do, from the estimator up to the command."""
 
 import runpy
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -262,8 +263,10 @@ def own_method(folder, arguments, settings=""):
     return write_project(folder, files, f'methods = ["mine"]\n{settings}'), np.where(kinds == "b", 300, 200)[400:]
 
 
-def test_a_users_regressor_is_tuned_and_forecasts(tmp_path):
+def test_a_users_regressor_is_tuned_and_forecasts(tmp_path, monkeypatch):
     """By default this tree can never split, so only the planted setting finds the display that sells."""
+    # LightGBM is tuned too, and its grid is large.
+    monkeypatch.setattr("fashcast_db.steps.fitting.points_of", lambda *arguments: islice(points_of(*arguments), 3))
     tree = 'DecisionTreeRegressor(max_depth=3, min_samples_leaf=10**6), grid={"min_samples_leaf": [20]}'
     project, mean = own_method(tmp_path, tree, "tuning_seconds = 600")
     assert "DecisionTreeRegressor: tried 2 of its settings, and chose min_samples_leaf=20." in build(project).err

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from helpers import build, daily_sales, query, run_models, write_project
 
+from fashcast_db import Project
 from fashcast_db.errors import FashcastError
 
 ELASTICITY, PROMOTION_LIFT, WINDOW_LIFT, WARMTH = -2.0, 1.3, 1.5, 0.04
@@ -82,7 +83,7 @@ def project(tmp_path_factory):
 def lift(project, scenario, where="true"):
     name = scenario.replace("'", "''")
     sql = f"select sum(units) / sum(units - units_change) from forecast.scenarios where scenario = '{name}' and {where}"
-    return query(project, sql)[0][0]
+    return query(project, sql, work=True)[0][0]
 
 
 @pytest.mark.parametrize("name", ["blank", "as planned", "stale"])
@@ -129,7 +130,7 @@ def test_promotions_and_adopted_columns_go_through_the_model(project):
 
 def test_a_promotion_is_told_apart_from_the_price_cut_that_came_with_it(tmp_path):
     rows = scenarios({"scenario": "promo", "promo": 1}, {"scenario": "both", "promo": 1, "discount": 0.2})
-    build(write_project(tmp_path, shop(promotion_cut=0.2) | rows, "horizon = 14"))
+    run_models(write_project(tmp_path, shop(promotion_cut=0.2) | rows, "horizon = 14"), "forecast.scenarios")
     assert lift(tmp_path, "promo") == pytest.approx(PROMOTION_LIFT, abs=0.1)
     assert lift(tmp_path, "both", "sku in ('P0', 'P8')") == pytest.approx(PROMOTION_LIFT * 0.8**ELASTICITY, rel=0.1)
 
@@ -196,15 +197,18 @@ def test_own_features_see_the_scenario_and_editing_one_does_not_retrain(tmp_path
         """
     }
     write_project(tmp_path, shop() | own, "horizon = 14")
-    build(tmp_path)
-    assert query(tmp_path, "select count(*) from forecast.scenarios") == [(0,)]
+    training = {
+        name for name in Project(tmp_path).graph().models if name.startswith(("learning.", "features.", "weather."))
+    }
+    run_models(tmp_path, "forecast.scenarios", *training)
+    assert query(tmp_path, "select count(*) from forecast.scenarios", work=True) == [(0,)]
     write_project(tmp_path, scenarios({"scenario": "window", "sku": "P0", "window": 1}))
-    build(tmp_path)
+    records = run_models(tmp_path, "forecast.scenarios", *training)
     assert lift(tmp_path, "window", "sku = 'P0'") == pytest.approx(WINDOW_LIFT, abs=0.12)
     assert lift(tmp_path, "window", "sku <> 'P0'") == 1
-    ran = {name for (name,) in query(tmp_path, "select name from meta.models where status = 'ran'")}
+    ran = {name for name, record in records.items() if not record.cached}
     assert "scenarios.learned" in ran
-    assert not {name for name in ran if name.startswith(("learning.", "features.", "weather."))}
+    assert not ran & training
 
 
 def test_by_week_a_day_is_its_share_of_the_period(tmp_path):
@@ -213,10 +217,10 @@ def test_by_week_a_day_is_its_share_of_the_period(tmp_path):
         {"scenario": "cut", "date": day(2), "discount": 0.35},
         {"scenario": "promo", "promo": 1},
     )
-    build(write_project(tmp_path, shop() | rows, 'grain = "week"\nhorizon = 2'))
+    run_models(write_project(tmp_path, shop() | rows, 'grain = "week"\nhorizon = 2'), "forecast.scenarios")
     first = f"sku = 'P0' and store = 'A' and date = '{FIRST}'"
     assert lift(tmp_path, "shut", first) == pytest.approx(6 / 7)
-    prices = query(tmp_path, f"select price from forecast.scenarios where scenario = 'cut' and {first}")
+    prices = query(tmp_path, f"select price from forecast.scenarios where scenario = 'cut' and {first}", work=True)
     assert prices == [(pytest.approx((6 * 40 + 26) / 7),)]
     assert lift(tmp_path, "promo") == pytest.approx(PROMOTION_LIFT, abs=0.1)
 

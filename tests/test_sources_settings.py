@@ -134,6 +134,7 @@ TOO_LARGE = {
 def test_what_is_too_large_is_refused_in_little_memory(tmp_path, case):
     name, content, cause = TOO_LARGE[case]
     project = write_project(tmp_path, {f"data/{name}": content()})
+    run_models(project)  # leaves the templates parsed for the process
     process = spawn(
         *("preview", "sources.sales", "--project", project),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30)),

@@ -1,5 +1,7 @@
 """Sales are not demand: what the history and the forecast make of days without stock."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,6 +16,7 @@ def rows(name, values, **keys):
     return pd.DataFrame({"date": DAYS, **keys, name: values})
 
 
+@cache
 def simulate(each=30):
     """Shelves are topped up on Mondays to a little over a week's demand, unless the supplier fails."""
     random = np.random.default_rng(0)
@@ -46,13 +49,15 @@ def write_simulated(folder, days, grain="day", weekday=None, has_deliveries=Fals
 )
 def test_the_forecast_is_of_demand(tmp_path, grain, weekday, has_deliveries):
     days = simulate()
-    build(write_simulated(tmp_path, days, grain, weekday, has_deliveries))
-    demand = read(tmp_path, "forecast.demand")
+    write_simulated(tmp_path, days, grain, weekday, has_deliveries)
+    run_models(tmp_path, "forecast.demand", "evaluation.backtest")
+    demand = read(tmp_path, "forecast.demand", work=True)
     for kind, rate in RATES.items():
         assert days[days["sku"].str.startswith(kind)]["units"].mean() < 0.85 * rate
         units = demand[demand["sku"].str.startswith(kind)]["units"].mean()
         assert units / {"day": 1, "week": 7, "month": 30.5}[grain] == pytest.approx(rate, rel=0.05)
-    assert query(tmp_path, "select sum(units) / sum(actual) from evaluation.backtest")[0][0] == pytest.approx(1, 0.05)
+    [(ratio,)] = query(tmp_path, "select sum(units) / sum(actual) from evaluation.backtest", work=True)
+    assert ratio == pytest.approx(1, 0.05)
     if grain == "week":
         assert fashcast("check", "--project", tmp_path).code == 0
 
