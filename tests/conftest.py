@@ -5,7 +5,7 @@ import pytest
 
 pytest.register_assert_rewrite("helpers", "shop")
 
-from helpers import build, daily_sales, fashcast, made_once, write_project  # noqa: E402
+from helpers import build, daily_sales, fashcast, made_once, only_built_in, write_project  # noqa: E402
 from postgres_server import INITDB, running_server  # noqa: E402
 from shop import GRAINS, built_shop  # noqa: E402
 
@@ -14,10 +14,10 @@ gc.set_threshold(200_000)
 
 
 @pytest.fixture
-def bare_project(tmp_path, monkeypatch):
+def bare_project(tmp_path):
     """A project without the built-in models, so that a test's own few build in a moment."""
-    monkeypatch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", tmp_path / "none")
-    return write_project(tmp_path / "shop", {"data/sales.csv": daily_sales([1, 2, 3])})
+    with only_built_in(tmp_path / "none"):
+        yield write_project(tmp_path / "shop", {"data/sales.csv": daily_sales([1, 2, 3])})
 
 
 @pytest.fixture(scope="session")

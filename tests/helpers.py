@@ -7,15 +7,18 @@ import shutil
 import subprocess
 import sys
 import textwrap
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 from filelock import FileLock
 
 from fashcast_db import Project
 from fashcast_db.cli.app import run
+from fashcast_db.pipeline import BUILT_IN_MODELS
+from fashcast_db.runner import model_paths
 
 COMMAND = Path(sys.executable).with_name("fashcast")
 
@@ -36,6 +39,17 @@ def write_project(folder, files=None, settings=None):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
     return folder
+
+
+@contextmanager
+def only_built_in(folder, names=()):
+    """Inside the block, these are the only built-in models. `folder` is a new one, which gets their files."""
+    for name, path in model_paths(BUILT_IN_MODELS).items():
+        if name in names:
+            (folder / path.parent.name).mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, folder / path.parent.name)
+    with patch("fashcast_db.pipeline.BUILT_IN_MODELS", folder):
+        yield
 
 
 def made_once(base, name, make):

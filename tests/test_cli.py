@@ -12,7 +12,7 @@ import sys
 from decimal import Decimal
 
 import pytest
-from helpers import build, daily_sales, fashcast, query, spawn, write_project
+from helpers import build, daily_sales, fashcast, only_built_in, query, spawn, write_project
 
 
 @pytest.fixture(scope="module")
@@ -20,8 +20,7 @@ def built(tmp_path_factory):
     """A project of one model, without the built-in ones. Copy it before changing it."""
     files = {"data/sales.csv": daily_sales([1, 2, 3]), "models/mine/it.sql": "select 1 as x"}
     folder = write_project(tmp_path_factory.mktemp("built"), files)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", folder / "none")
+    with only_built_in(folder / "none"):
         build(folder)
     return folder
 

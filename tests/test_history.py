@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
-from helpers import COMMAND, build, build_error, daily_sales, query, write_project
+from helpers import COMMAND, build, build_error, daily_sales, only_built_in, query, write_project
 from pytest import approx
 from small_record import day, records, sell_until, write_small_record
 
@@ -23,8 +23,7 @@ TRACK = "from evaluation.track_record order by as_of, level, step"
 def built(tmp_path_factory):
     """Built as of day 3: a is forecast at 4, and b at 8, or 4 without its override."""
     project = tmp_path_factory.mktemp("built") / "o'neill [as_of=1]"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", project / "none")
+    with only_built_in(project / "none"):
         build(sell_until(write_small_record(project), 3))
     return project
 

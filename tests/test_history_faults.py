@@ -10,7 +10,7 @@ import sys
 import duckdb
 import pyarrow.parquet as pq
 import pytest
-from helpers import build, build_error, query
+from helpers import build, build_error, only_built_in, query
 from small_record import day, records, sell_until, write_small_record
 
 from fashcast_db import Project
@@ -51,8 +51,7 @@ STAGES = [
 def built(tmp_path_factory):
     """Published as of day 3, with things of the user's in it, and about to be published as of day 4."""
     project = tmp_path_factory.mktemp("built")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", project / "none")
+    with only_built_in(project / "none"):
         build(sell_until(write_small_record(project), 3))
     with duckdb.connect(project / "warehouse.duckdb") as connection:
         connection.execute("""

@@ -2,14 +2,13 @@
 
 import random
 import shlex
-import shutil
 import tomllib
 from datetime import date, timedelta
 from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import fashcast, query, run_models, write_project
+from helpers import fashcast, only_built_in, query, run_models, write_project
 
 from fashcast_db import Project
 from fashcast_db.pipeline import BUILT_IN_MODELS
@@ -37,22 +36,18 @@ Name,Financial Status,Paid at,Created at,Lineitem quantity,Lineitem name,Lineite
 DOUBTFUL = "Order Date,Ship Date,SKU,EAN,Qty\n2025-03-13,2025-03-15,A,4001,1\n2025-03-14,2025-03-16,B,4002,2\n"
 
 
-@pytest.fixture(scope="module")
-def input_models(tmp_path_factory):
+@pytest.fixture(scope="module", autouse=True)
+def only_input_models(tmp_path_factory):
     """The built-in models that come before the panel. Init runs no others."""
     graph = Project(write_project(tmp_path_factory.mktemp("empty"))).graph()
     kept = graph.models.keys() - graph.downstream(name for name in graph.models if name.startswith("panel."))
-    folder = shutil.copytree(BUILT_IN_MODELS, tmp_path_factory.mktemp("input") / "models")
-    for path in folder.glob("*/*.*"):
-        if f"{path.parent.name}.{path.stem}" not in kept:
-            path.unlink()
-    return folder
+    with only_built_in(tmp_path_factory.mktemp("models"), kept):
+        yield
 
 
 @pytest.fixture(autouse=True)
-def elsewhere(tmp_path, monkeypatch, input_models):
+def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", input_models)
 
 
 def init(text, *options, code=0, encoding="utf-8"):

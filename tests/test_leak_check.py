@@ -6,11 +6,10 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import build, build_error, daily_sales, fashcast, write_project
+from helpers import build, build_error, daily_sales, fashcast, only_built_in, write_project
 from shop import HORIZON, write_frames
 
 from fashcast_db import Project
-from fashcast_db.pipeline import BUILT_IN_MODELS
 
 SALES = "{{ ref('staging.sales_days') }}"
 DAYS = pd.date_range("2023-09-04", "2024-03-31")
@@ -174,14 +173,11 @@ def test_a_feature_that_cannot_be_repeated_or_names_a_table_directly_is_not_pass
 
 
 @pytest.fixture
-def features_only(tmp_path_factory, monkeypatch):
+def features_only(tmp_path_factory):
     """Builds stop at the joined features, which is as far as the check looks."""
     needed = Project(write_project(tmp_path_factory.mktemp("empty"))).graph().upstream(["learning.features"])
-    folder = shutil.copytree(BUILT_IN_MODELS, tmp_path_factory.mktemp("features") / "models")
-    for path in folder.glob("*/*.*"):
-        if f"{path.parent.name}.{path.stem}" not in needed:
-            path.unlink()
-    monkeypatch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", folder)
+    with only_built_in(tmp_path_factory.mktemp("models"), needed):
+        yield
 
 
 def test_when_the_check_runs(features_only, short_project, tmp_path):

@@ -5,7 +5,7 @@ import shutil
 
 import duckdb
 import pytest
-from helpers import build, build_error, daily_sales, query, run_models, write_project
+from helpers import build, build_error, daily_sales, only_built_in, query, run_models, write_project
 
 from fashcast_db import FashcastError, Project
 
@@ -39,8 +39,7 @@ def ran(project):
 def first_build(tmp_path_factory):
     files = CHAIN | {"data/sales.csv": daily_sales([1, 2, 3])}
     project = write_project(tmp_path_factory.mktemp("chain"), files, "horizon = 5")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", project / "none")
+    with only_built_in(project / "none"):
         assert ran(project) == {"base", "scaled", "ahead", "total"}
     return project
 
@@ -227,8 +226,7 @@ def built_words(tmp_path_factory):
     long_text = "select concat('nee', 'dle') as word, random() as filler from range(50000)"
     files = {"data/sales.csv": daily_sales([1, 2, 3]), "models/staging/words.sql": long_text}
     project = write_project(tmp_path_factory.mktemp("words"), files)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", project / "none")
+    with only_built_in(project / "none"):
         build(project)
     return project
 

@@ -1,13 +1,13 @@
 """The staging tables and the notes on them."""
 
-import shutil
 from datetime import date, timedelta
 
 import pytest
-from helpers import daily_sales, query, run_models, write_project
+from helpers import daily_sales, only_built_in, query, run_models, write_project
 
 from fashcast_db.errors import FashcastError
 from fashcast_db.pipeline import BUILT_IN_MODELS
+from fashcast_db.runner import model_paths
 
 NOTES = [f"notes.{name}" for name in ("as_of", "blank_keys", "period_totals", "unmatched_keys", "unread_files")]
 TABLES = [f"staging.{name}" for name in ("sales", "products", "stores", "plan", "weather", "signals")]
@@ -17,13 +17,8 @@ FRIDAYS = ["2025-01-03", "2025-01-10", "2025-01-17", "2025-01-31"]
 @pytest.fixture(scope="module", autouse=True)
 def only_staging(tmp_path_factory):
     """Loading the other built-in models takes longer than running these."""
-    models = tmp_path_factory.mktemp("models")
-    shutil.copytree(BUILT_IN_MODELS / "staging", models / "staging")
-    (models / "notes").mkdir()
-    for name in NOTES:
-        shutil.copy(BUILT_IN_MODELS / f"{name.replace('.', '/')}.sql", models / "notes")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fashcast_db.pipeline.BUILT_IN_MODELS", models)
+    staging = [name for name in model_paths(BUILT_IN_MODELS) if name.startswith("staging.")]
+    with only_built_in(tmp_path_factory.mktemp("models"), [*staging, *NOTES]):
         yield
 
 
