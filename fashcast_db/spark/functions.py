@@ -119,11 +119,13 @@ def _each(values: exp.Expr | None, change: Callable[[exp.Expr | None], exp.Expr]
 
 
 def _filled(formula: str, x: exp.Expr | None, y: exp.Expr | None = None) -> exp.Expr:
+    values = {name: value for name, value in {"x": x, "y": y}.items() if value}
+
     def fill(node: exp.Expr) -> exp.Expr:
-        value = {"x": x, "y": y}[node.name] if isinstance(node, exp.Placeholder) else None
-        if value is None:
+        if not isinstance(node, exp.Placeholder):
             return node
-        return _grouped(value.copy()) if isinstance(node.parent, exp.Binary | exp.Unary) else value.copy()
+        value = values[node.name].copy()
+        return _grouped(value) if isinstance(node.parent, exp.Binary | exp.Unary) else value
 
     return _grouped(_parsed(formula).transform(fill))
 
